@@ -7,6 +7,7 @@ from baserate.version import __version__
 
 if TYPE_CHECKING:
     from baserate.core.curve import Curve
+    from baserate.core.intervals import Estimate
     from baserate.core.point import OperatingPoint
     from baserate.core.validation import InputError
     from baserate.report.evaluate import evaluate
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Curve",
+    "Estimate",
     "Evaluation",
     "InputError",
     "OperatingPoint",
@@ -25,6 +27,7 @@ __all__ = [
 # Each is imported when it is first used, so that the command starts without numpy.
 _MODULES = {
     "Curve": "core.curve",
+    "Estimate": "core.intervals",
     "Evaluation": "report.evaluation",
     "InputError": "core.validation",
     "OperatingPoint": "core.point",

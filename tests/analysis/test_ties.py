@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
+import oracles
 from baserate import Curve, evaluate
-from baserate.analysis.ties import ap_tie_range
+from baserate.analysis.ties import ap_tie_range, tied_pair_share
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -29,3 +30,10 @@ def test_the_report_gives_the_range_at_the_stated_prevalence():
     (model,) = evaluate(labels, scores, weight=weight, prevalence=0.2).models
     ties = model.average_precision_tie_range
     assert [ties.low, ties.high] == pytest.approx([(1 / 5 + 2 / 6) / 2, 1])
+
+
+@pytest.mark.parametrize("seed", [1, 3, 5])
+def test_the_tie_range_is_reached_by_breaking_ties_each_way(seed):
+    labels, scores, _ = oracles.cases(seed)
+    worst, best = (roc_auc_score(labels, scores + nudge * labels) for nudge in (-0.1, 0.1))
+    assert tied_pair_share(Curve.from_scores(labels, scores)) == pytest.approx(best - worst)

@@ -10,8 +10,9 @@ from pytest import approx
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from baserate import Curve
-from baserate.core import decisions
+from baserate.analysis.judging.cautions import FEW_CASES
 from baserate.lesson import your_scores
+from baserate.lesson.arithmetic import thresholds
 
 INPUTS = your_scores.script_inputs()
 # Reads a text as the page would, once the reader has named the columns. Gives a refusal or a view.
@@ -179,12 +180,14 @@ def test_results_are_exact_at_any_settings(read):
 
         curve = Curve.from_scores(labels, sign * scores, weights)
         prices = given["miss_cost"], given["false_alarm_cost"]
-        best = decisions.best_point(curve, decisions.Limits(given["capacity"]), prices)
+        best = thresholds.cheapest(
+            curve, *prices, np.inf if given["capacity"] is None else given["capacity"]
+        )
         point = best if given["threshold"] is None else curve.at(sign * given["threshold"])
         assert [view["point"]["tp"], view["point"]["fp"]] == approx([point.tp, point.fp]), given
-        assert view["cost"] == approx(decisions.total_cost(point, *prices), abs=1e-4), given
+        assert view["cost"] == approx(thresholds.total_cost(point, *prices), abs=1e-4), given
         reviewed = min(point.alerts, np.inf if given["capacity"] is None else given["capacity"])
-        assert view["review"]["catches"] == approx(decisions.expected_catches(curve, reviewed))
+        assert view["review"]["catches"] == approx(thresholds.catches_among(curve, reviewed))
         if (shortened := view["cheapest_that_fits"]["threshold"]) is not None:
             assert curve.at(sign * shortened).alerts == best.alerts, given
 
@@ -201,3 +204,7 @@ def test_a_command_passes_any_name_through_a_shell(javascript):
         words = ["./-n.csv", "--label=-n"] if name == "-n" else [f"{name}.csv", "--label", name]
         assert shlex.split(command) == ["baserate", "report", *words, "--threshold=-1e-7"]
         assert "$" not in name or command.count("'") == 4
+
+
+def test_the_page_warns_of_few_cases_where_a_report_does():
+    assert your_scores.script_inputs()["few_cases"] == FEW_CASES

@@ -7,8 +7,8 @@ import sys
 import numpy as np
 import pytest
 
+import oracles
 from baserate import Curve
-from baserate.core.intervals import delong_se
 from baserate.lesson import inputs, prevalence, programs, simulation
 from conftest import ROOT
 
@@ -89,7 +89,8 @@ def test_the_simulation_measures_what_the_core_does():
         curve = Curve.from_scores(labels, scores, counts)
         assert samples.roc_auc()[row] == pytest.approx(curve.roc_auc())
         assert samples.average_precision()[row] == pytest.approx(curve.average_precision())
-        assert samples.delong_se()[row] == pytest.approx(delong_se(labels, scores, counts))
+        wins = oracles.pair_wins(*(each.repeat(counts.astype(int)) for each in (labels, scores)))
+        assert samples.delong_se()[row] == pytest.approx(oracles.delong_se(wins))
 
 
 def test_the_standalone_programs_agree_with_each_other_and_the_core(node, monkeypatch):

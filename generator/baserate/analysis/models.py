@@ -17,7 +17,6 @@ from baserate.analysis.risks.net_benefit import net_benefit
 from baserate.analysis.rows.population import Population
 from baserate.core import decisions
 from baserate.core.curve import Curve, steps
-from baserate.core.metrics import tied_pair_share
 from baserate.core.point import ratio
 
 # A slice's name, its cases, and each model's areas on them if it has both classes.
@@ -39,7 +38,7 @@ def describe(
     parts = [each for each in (plan.promised, plan) if each]
     found = [periods.flagged(each.population, each.rule) if each.rule else None for each in parts]
     *promised, point = (_point(*pair, spelling) for pair in zip(parts, found, strict=True))
-    area, swing = curve.roc_auc(), tied_pair_share(curve) / 2
+    area, swing = curve.roc_auc(), ties.tied_pair_share(curve) / 2
     lightest = ties.lightest_positive(plan.population)
     candidates = replace(plan.candidates, thresholds=spelling.sign * plan.candidates.thresholds)
     described = results.Model(

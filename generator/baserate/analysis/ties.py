@@ -1,4 +1,4 @@
-"""How far AP could move if tied scores were told apart, as they were before any rounding."""
+"""How far the areas could move if tied scores were told apart, as they were before any rounding."""
 
 import numpy as np
 from scipy import special
@@ -39,3 +39,13 @@ def ap_tie_range(curve: Curve, lightest: float) -> tuple[float, float]:
     worst = np.where(cases < 1.5, table.precision, one_by_one.clip(0, table.precision))
     low, high = (float((table.gained * each).sum() / table.gained.sum()) for each in (worst, best))
     return low, high
+
+
+def tied_pair_share(curve: Curve) -> float:
+    """The share of positive-negative pairs with equal scores.
+
+    However the ties are broken, ROC-AUC moves by at most half of it, and some order reaches that.
+    """
+    table = steps(curve)
+    tied = (table.gained * (table.fp - table.fp_above)).sum()
+    return float(tied / (curve.positives * curve.negatives))

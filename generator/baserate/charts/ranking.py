@@ -8,7 +8,6 @@ from baserate.charts import curves
 from baserate.charts.chart import Axis, Chart
 from baserate.charts.looks import Looks, fitted_share, power_below
 from baserate.charts.style import Colour
-from baserate.core.metrics import precision_at
 
 SETTLED_RECALL = 0.05  # short of it, a curve rests on a few cases and must not set an axis
 
@@ -72,8 +71,8 @@ def precision(result: Analysis) -> Chart:
     chart.upright(max(prevalence, low), f"yours: {formats.pct(prevalence)}")
     for model in result.models:
         point = model._plots.curve.at(model._plots.threshold)
-        shares = precision_at(point.recall, point.false_positive_rate, sweep)
-        looks.line(chart, model, sweep, shares)
+        catches, false_alarms = sweep * point.recall, (1 - sweep) * point.false_positive_rate
+        looks.line(chart, model, sweep, catches / (catches + false_alarms))
     return chart
 
 

@@ -246,11 +246,6 @@ def scaled(curve: Curve, positives: float, negatives: float) -> Curve:
     return Curve(*(replace(side, scale=side.scale * factor) for side, factor in sides))
 
 
-def flagged(curve: Curve, thresholds: ArrayLike) -> tuple[Floats, Floats]:
-    """Catches and false alarms at each of many thresholds."""
-    return curve._flagged(thresholds)
-
-
 def corners(curve: Curve) -> tuple[Floats, Floats]:
     """Catches and false alarms at every corner of the ROC curve, from nothing flagged to all."""
     table = curve._steps

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.core.curve import Curve, corners, steps
-from baserate.core.point import OperatingPoint
+from baserate.core.curve import Curve, corners
 from baserate.core.validation import Bools, Floats
 
 FLAG_NOTHING = float("inf")
@@ -42,14 +41,6 @@ class Candidates:
         return self.tp + self.fp
 
 
-def candidates(curve: Curve, costs: tuple[float, float] | None = None) -> Candidates:
-    """`costs` are those of one miss and of one false alarm."""
-    table = steps(curve)
-    tp, fp = np.r_[0, table.tp], np.r_[0, table.fp]
-    cost = None if costs is None else costs[0] * (curve.positives - tp) + costs[1] * fp
-    return Candidates(np.r_[FLAG_NOTHING, table.thresholds], tp, fp, curve.positives, cost)
-
-
 def limited(options: Candidates, limits: Limits) -> dict[str, Floats]:
     """For each limit in force, the measure that it is held against."""
     alerts, measures = options.alerts, {}
@@ -76,11 +67,6 @@ def shortfall(options: Candidates, limits: Limits) -> Floats:
     return np.where(worst > ROUNDING, worst, 0)
 
 
-def meets(point: OperatingPoint, limits: Limits) -> bool:
-    threshold, tp, fp = np.array([[point.threshold], [point.tp], [point.fp]])
-    return not shortfall(Candidates(threshold, tp, fp, point.positives), limits).any()
-
-
 def _least(values: Floats, among: Bools) -> Bools:
     best = float(values[among].min())
     return among & (values <= best + abs(best) * ROUNDING)
@@ -98,22 +84,6 @@ def choose(options: Candidates, limits: Limits) -> int:
     else:
         objective = options.alerts if limits.min_recall is not None else -options.tp
     return int(np.argmax(_least(objective, nearest)))
-
-
-def best_point(
-    curve: Curve, limits: Limits, costs: tuple[float, float] | None = None
-) -> OperatingPoint:
-    options = candidates(curve, costs)
-    return curve.at(options.thresholds[choose(options, limits)])
-
-
-def total_cost(point: OperatingPoint, miss: float, false_alarm: float) -> float:
-    return miss * point.fn + false_alarm * point.fp
-
-
-def break_even_risk(miss: float, false_alarm: float) -> float:
-    """The probability of being positive from which flagging a case is the cheaper choice."""
-    return false_alarm / (false_alarm + miss)
 
 
 def expected_catches(curve: Curve, k: float) -> float:

@@ -16,7 +16,19 @@ Z = float(special.ndtri(UPPER))
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value and its 95% interval. Whatever is undefined is None."""
+    """A value and its 95% interval, as in an `Evaluation`. Whatever is undefined is `None`.
+
+    Attributes:
+        value: What was measured.
+        low, high: The ends of the interval.
+
+    Examples:
+        >>> from baserate import Estimate
+        >>> isinstance(result.models[0].roc_auc, Estimate)
+        True
+        >>> Estimate(0.9, low=0.86, high=0.93).low
+        0.86
+    """
 
     value: float | None
     low: float | None = None
@@ -33,11 +45,6 @@ def proportion(share: float, trials: float) -> Estimate:
     centre = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return Estimate(share, min(share, max(centre - half, 0)), max(share, min(centre + half, 1)))
-
-
-def cases_needed(spread: float, margin: float) -> float:
-    """For a margin of error on a mean, where one case has the standard deviation `spread`."""
-    return (Z * spread / margin) ** 2
 
 
 def _on_logit_scale(value: float, margin: float) -> Estimate:
@@ -126,33 +133,3 @@ def ap_influence(curve: Curve, labels: Bools, scores: Floats) -> Floats:
         -from_here_down(pull * table.tp),
     )
     return np.where(labels, positive, negative) / curve.positives
-
-
-def standard_error(influence: Floats, counts: Floats, strata: Bools) -> float:
-    """From the influence of independent units, `counts` of each, sampled within two strata."""
-    variance = 0.0
-    for stratum in (strata, ~strata):
-        repeats, values = counts[stratum], influence[stratum]
-        size = repeats.sum()
-        if size > 1:
-            spread = (repeats * (values - (repeats * values).sum() / size) ** 2).sum()
-            variance += spread * size / (size - 1)
-    return math.sqrt(variance)
-
-
-def delong_se(labels: Bools, scores: Floats, counts: Floats | None = None) -> float:
-    """DeLong's standard error of ROC-AUC, for independent cases."""
-    curve = Curve.from_scores(labels, scores, counts)
-    repeats = np.ones(len(scores)) if counts is None else counts
-    return standard_error(roc_auc_influence(curve, labels, scores), repeats, labels)
-
-
-def hanley_mcneil_se(positives: Floats, negatives: Floats) -> float:
-    """Their standard error of ROC-AUC, from the counts at each rating, lowest first."""
-    area = Curve.from_counts(np.arange(len(positives)), positives, negatives).roc_auc()
-    p, n = positives.sum(), negatives.sum()
-    above, below = p - np.cumsum(positives), np.cumsum(negatives) - negatives
-    both_above = (negatives * (above**2 + above * positives + positives**2 / 3)).sum() / (n * p**2)
-    both_below = (positives * (below**2 + below * negatives + negatives**2 / 3)).sum() / (p * n**2)
-    spread = area * (1 - area) + (p - 1) * (both_above - area**2) + (n - 1) * (both_below - area**2)
-    return math.sqrt(spread / (p * n))

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from baserate.core.curve import Curve
-from baserate.core.metrics import random_order_ap, trapezoid_pr_area
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Bools
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Bools
+from baserate.lesson.arithmetic.metrics import random_order_ap, trapezoid_pr_area
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.ranking import ranked
 

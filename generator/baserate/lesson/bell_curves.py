@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import special
 
-from baserate.core.curve import Curve
-from baserate.core.validation import Bools, Floats
+from baserate import Curve
+from baserate.lesson.arithmetic import Bools, Floats
 
 SCORES = np.linspace(-8, 14, 11_001)  # so fine that the ties move no digit that is shown
 

@@ -6,10 +6,11 @@ docs/assets/js/explorer/workload.js repeats `workload` in the browser, under the
 import math
 from dataclasses import dataclass
 
-from baserate.core import diagnostics, intervals
-from baserate.core.metrics import false_positive_rate_for
-from baserate.core.point import OperatingPoint
+from baserate import OperatingPoint
 from baserate.lesson import explorer
+from baserate.lesson.arithmetic import diagnostics
+from baserate.lesson.arithmetic.metrics import false_positive_rate_for
+from baserate.lesson.arithmetic.sampling_error import LEVEL, Z, cases_needed
 from baserate.lesson.inputs import Inputs
 
 TARGET_PRECISION = 0.5
@@ -157,7 +158,7 @@ def _crowd(entries: Entries) -> Crowd:
 def _need(rate: float, share: float, margin: float) -> Need:
     """So that both ends of Wilson's interval lie within the margin, even at a rate of 0 or 1."""
     variance = max(end * (1 - end) for end in (rate - margin, rate + margin))
-    counted = _rounded_up(intervals.cases_needed(math.sqrt(variance), margin))
+    counted = _rounded_up(cases_needed(math.sqrt(variance), margin))
     return Need(counted, _rounded_up(counted / share))
 
 
@@ -195,4 +196,4 @@ def run(inputs: Inputs) -> Calculator:
         point.recall, point.false_positive_rate, point.prevalence, point.cases, TARGET_PRECISION
     )
     limits = SMALLEST_SHARE, LARGEST_VOLUME
-    return Calculator(workload(start), RULES, EXAMPLE_SHARE, *limits, intervals.LEVEL, intervals.Z)
+    return Calculator(workload(start), RULES, EXAMPLE_SHARE, *limits, LEVEL, Z)

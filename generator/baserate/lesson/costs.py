@@ -4,10 +4,8 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from baserate.core import decisions
-from baserate.core.decisions import FLAG_NOTHING, Limits
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import OperatingPoint
+from baserate.lesson.arithmetic import Floats, thresholds
 from baserate.lesson.inputs import Inputs
 
 # In the published model, each cost in the table puts the break-even line on top of a score's risk.
@@ -61,20 +59,17 @@ class Costs:
 def _choice(inputs: Inputs, miss_cost: float) -> Choice:
     model = inputs.model
     curve, costs = model.curve("rare"), (miss_cost, inputs.costs.false_alarm)
-    point, break_even = (
-        decisions.best_point(curve, Limits(), costs),
-        decisions.break_even_risk(*costs),
-    )
-    points = [curve.at(threshold) for threshold in (*model.scores(), FLAG_NOTHING)]
+    point, break_even = thresholds.cheapest(curve, *costs), thresholds.break_even_risk(*costs)
+    points = [curve.at(threshold) for threshold in (*model.scores(), np.inf)]
     worth_flagging = model.risks("rare") >= break_even
     return Choice(
         miss_cost=miss_cost,
         break_even=break_even,
         point=point,
-        cost=decisions.total_cost(point, *costs),
-        cost_of_nothing=decisions.total_cost(points[-1], *costs),
-        cost_of_everything=decisions.total_cost(points[0], *costs),
-        cost_at_lesson_threshold=decisions.total_cost(model.operating_point("rare"), *costs),
+        cost=thresholds.total_cost(point, *costs),
+        cost_of_nothing=thresholds.total_cost(points[-1], *costs),
+        cost_of_everything=thresholds.total_cost(points[0], *costs),
+        cost_at_lesson_threshold=thresholds.total_cost(model.operating_point("rare"), *costs),
         cost_of_misses=miss_cost * np.array([each.fn for each in points]),
         cost_of_false_alarms=inputs.costs.false_alarm * np.array([each.fp for each in points]),
         agrees=all(worth_flagging == (model.scores() >= point.threshold)),
@@ -85,7 +80,7 @@ def run(inputs: Inputs) -> Costs:
     model, capacity = inputs.model, inputs.costs.capacity
     miss_costs = {"equal": inputs.costs.false_alarm, **asdict(inputs.costs.miss)}
     curve, risks = model.curve("rare"), model.risks("rare")
-    catches = decisions.expected_catches(curve, capacity)
+    catches = thresholds.catches_among(curve, capacity)
     # A whole number of false alarms, so that the worked example has a whole number of cases.
     worth = round(WORKED_MULTIPLE * inputs.costs.miss.moderate / inputs.costs.false_alarm)
     worked = _choice(inputs, worth * inputs.costs.false_alarm)

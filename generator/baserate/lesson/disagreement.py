@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.core.curve import Curve
-from baserate.core.decisions import Limits, best_point
-from baserate.core.metrics import partial_roc_area
-from baserate.core.validation import Floats
+from baserate import Curve
 from baserate.lesson import bell_curves
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.metrics import partial_roc_area
+from baserate.lesson.arithmetic.thresholds import reaching
 
 # The mean and standard deviation of the positives' scores.
 POSITIVE_SCORES = {"steady": (1.8, 1.0), "spiky": (1.9, 1.8)}
@@ -78,7 +78,7 @@ def _contender(name: str, sweep: Floats) -> Contender:
         balanced_ap=curve.average_precision(),
         rare_ap=curve.at_prevalence(RARE).average_precision(),
         partial_area=partial_roc_area(curve, PARTIAL_UP_TO),
-        false_positive_rate=best_point(curve, Limits(min_recall=HIGH_RECALL)).false_positive_rate,
+        false_positive_rate=reaching(curve, HIGH_RECALL).false_positive_rate,
         sweep_ap=np.array([curve.at_prevalence(share).average_precision() for share in sweep]),
     )
 

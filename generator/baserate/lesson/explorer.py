@@ -8,9 +8,8 @@ from dataclasses import asdict, astuple, dataclass, replace
 
 import numpy as np
 
-from baserate.core import decisions
-from baserate.core.curve import Curve
-from baserate.core.point import OperatingPoint
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import thresholds
 from baserate.lesson.input_rules import SCORES
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.model import spread
@@ -168,11 +167,10 @@ def _trend(now: float, before: float) -> Trend:
 
 
 def _review(curve: Curve, point: OperatingPoint, options: list[Option], capacity: float) -> Review:
-    limits = decisions.Limits(capacity=capacity)
-    fitting = [option.point for option in options if decisions.meets(option.point, limits)]
+    fitting = [option.point for option in options if thresholds.fits(option.point, capacity)]
     return Review(
         over_capacity=point not in fitting,
-        catches=decisions.expected_catches(curve, min(capacity, point.alerts)),
+        catches=thresholds.catches_among(curve, min(capacity, point.alerts)),
         lowest_threshold=fitting[0].threshold,
     )
 
@@ -181,11 +179,11 @@ def outcome(settings: Settings, start: Settings, inputs: Inputs) -> Outcome:
     curve, before = _curve(settings, inputs), _curve(start, inputs)
     prices = (settings.miss_cost, inputs.costs.false_alarm)
     points = [curve.at(threshold) for threshold in range(FLAG_NOTHING + 1)]
-    options = [Option(point, decisions.total_cost(point, *prices)) for point in points]
+    options = [Option(point, thresholds.total_cost(point, *prices)) for point in points]
     chosen = options[int(settings.threshold)]
     cheapest, cheapest_that_fits = (
-        options[int(min(decisions.best_point(curve, limits, prices).threshold, FLAG_NOTHING))]
-        for limits in (decisions.Limits(), decisions.Limits(capacity=settings.capacity))
+        options[int(min(thresholds.cheapest(curve, *prices, capacity).threshold, FLAG_NOTHING))]
+        for capacity in (math.inf, settings.capacity)
     )
     positive_shares, negative_shares = (spread(1, side) for side in _counts(settings, inputs))
     return Outcome(

@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate import Evaluation, evaluate
+from baserate import Curve, Estimate, Evaluation, OperatingPoint, evaluate
 from baserate.analysis.results import Model, PeriodRow, Point
-from baserate.core.curve import Curve
-from baserate.core.intervals import Estimate
-from baserate.core.point import OperatingPoint
 from baserate.version import PROJECT
 
 FILE = PROJECT / "docs" / "data" / "flights.csv.gz"

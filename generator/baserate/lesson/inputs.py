@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
 
-from baserate.core.validation import InputError
+from baserate import InputError
 from baserate.lesson.input_rules import (
     SCORES,
     Count,

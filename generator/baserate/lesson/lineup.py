@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from baserate.core.curve import Curve
-from baserate.core.point import OperatingPoint
+from baserate import Curve, OperatingPoint
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.ranking import Ranking, ranked
 

@@ -5,8 +5,8 @@ import numpy as np
 from baserate.charts import curves
 from baserate.charts.chart import Canvas, Chart
 from baserate.charts.style import WIDTH, Colour
-from baserate.core.curve import corners
 from baserate.formats import pct, short_area, whole
+from baserate.lesson.arithmetic.thresholds import counts
 from baserate.lesson.lineup import Lineup
 
 
@@ -46,7 +46,7 @@ def pairs(result: Lineup) -> Canvas:
             "won": ranking.wins.ravel().astype(int),
         }
     )
-    tp, fp = corners(ranking.curve)
+    tp, fp = counts(ranking.curve)
     canvas.stroke((left, bottom) + cell * np.column_stack([fp, tp]), Colour.ROC, linewidth=3)
     return canvas
 

@@ -6,10 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
-from baserate.core.curve import Curve
-from baserate.core.decisions import Limits, best_point
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.thresholds import reaching
 from baserate.lesson.input_rules import SCORES, Rule, Shape, Share, whole_number
 
 
@@ -49,7 +48,7 @@ class Model:
 
     def operating_point(self, setting: str) -> OperatingPoint:
         """The highest threshold that reaches the recall wanted."""
-        return best_point(self.curve(setting), Limits(min_recall=self.min_recall))
+        return reaching(self.curve(setting), self.min_recall)
 
     def risks(self, setting: str) -> Floats:
         """The share of positives at each score: what a calibrated model would forecast."""

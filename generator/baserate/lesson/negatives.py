@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from baserate.core.validation import Bools
+from baserate.lesson.arithmetic import Bools
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.ranking import Ranking, ranked
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.core import metrics
-from baserate.core.curve import Curve, steps
-from baserate.core.validation import Floats
+from baserate import Curve
+from baserate.lesson.arithmetic import Floats, metrics
+from baserate.lesson.arithmetic.thresholds import steps
 from baserate.lesson.inputs import Inputs
 
 CONSTANT_PREVALENCE = 0.05
@@ -73,15 +73,15 @@ def run(inputs: Inputs) -> PrArea:
     model, one_in = inputs.model, inputs.model.cases_per_positive.rare
     rare, recalls = model.curve("rare"), np.linspace(0.001, 1, 200)
     table, tp = steps(rare), recalls * rare.positives
-    fp = np.interp(tp, np.r_[0, table.tp], np.r_[0, table.fp])
+    fp = np.interp(tp, np.r_[0, table["tp"]], np.r_[0, table["fp"]])
     constant = Curve.from_counts([0], [CONSTANT_PREVALENCE], [1 - CONSTANT_PREVALENCE])
     return PrArea(
         balanced=_areas(model.curve("balanced")),
         rare=_areas(rare),
         very_rare=_areas(model.curve("very_rare")),
         constant=_areas(constant),
-        first_recall=table.tp[0] / rare.positives,
-        spike=table.tp[0] / rare.positives * (1 - table.precision[0]) / 2,
+        first_recall=table["recall"][0],
+        spike=table["recall"][0] * (1 - table["precision"][0]) / 2,
         recalls=recalls,
         interpolated_precision=tp / (tp + fp),
         chance={name: _chance(count, one_in) for name, count in SAMPLE_POSITIVES.items()},

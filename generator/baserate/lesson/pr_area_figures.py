@@ -5,13 +5,13 @@ import numpy as np
 from baserate.charts import curves
 from baserate.charts.chart import Chart, share_axis
 from baserate.charts.style import Colour
-from baserate.core.curve import steps
+from baserate.lesson.arithmetic.thresholds import steps
 from baserate.lesson.pr_area import PrArea
 
 
 def _points(result: PrArea) -> tuple[list[float], list[float]]:
     table = steps(result.rare.curve)
-    return (table.tp / result.rare.curve.positives).tolist(), table.precision.tolist()
+    return table["recall"].tolist(), table["precision"].tolist()
 
 
 def joins(result: PrArea) -> Chart:

@@ -4,10 +4,9 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from baserate.core.curve import Curve
-from baserate.core.metrics import precision_at
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.metrics import precision_at
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.model import Model, spread
 

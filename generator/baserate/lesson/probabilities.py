@@ -7,8 +7,8 @@ from scipy import special
 
 from baserate import evaluate
 from baserate.analysis.risks.calibration import Calibration, NetBenefit
-from baserate.core.validation import Floats
 from baserate.lesson import bell_curves, training
+from baserate.lesson.arithmetic import Floats
 
 SEED = 0
 ROC_AUC = 0.85

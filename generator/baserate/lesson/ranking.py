@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.core.curve import Curve
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Bools, Floats
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Bools, Floats
 
 ORDINALS = ("first", "second", "third")
 

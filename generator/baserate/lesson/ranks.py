@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from baserate.core.curve import Curve
-from baserate.core.metrics import sampled_ap
-from baserate.core.validation import Floats
+from baserate import Curve
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.metrics import sampled_ap
 
 ITEMS = 10_000
 SAMPLED = 99

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.core.curve import Curve
-from baserate.core.metrics import log_loss
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.metrics import log_loss
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.model import Model
 

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, dataclass
 
-from baserate.core.decisions import break_even_risk
-from baserate.core.metrics import false_positive_rate_for
-from baserate.core.point import OperatingPoint
+from baserate import OperatingPoint
+from baserate.lesson.arithmetic.metrics import false_positive_rate_for
+from baserate.lesson.arithmetic.thresholds import break_even_risk
 from baserate.lesson.inputs import Inputs, Screening
 from baserate.lesson.ranking import ranked
 

@@ -5,9 +5,10 @@ import math
 import numpy as np
 from scipy import special
 
-from baserate.core import intervals, metrics
-from baserate.core.curve import Curve
+from baserate import Curve, evaluate
 from baserate.lesson import bell_curves, ranks
+from baserate.lesson.arithmetic import metrics
+from baserate.lesson.arithmetic.sampling_error import Z, hanley_mcneil_se
 from baserate.lesson.reproduced_checks import Check, Figures, check
 
 HANLEY_RATINGS = {"abnormal": (3, 2, 2, 11, 33), "normal": (33, 6, 6, 11, 2)}
@@ -38,12 +39,13 @@ def hanley() -> Figures:
     positives, negatives = (np.array(side, dtype=np.float64) for side in HANLEY_RATINGS.values())
     ratings = np.arange(len(positives), dtype=np.float64)
     labels = np.repeat([True, False], len(ratings))
+    (model,) = evaluate(labels, np.tile(ratings, 2), count=np.r_[positives, negatives]).models
     return {
         "positives": positives.sum(),
         "negatives": negatives.sum(),
-        "roc_auc": check("0.893", Curve.from_counts(ratings, positives, negatives).roc_auc()),
-        "se": check("0.032", intervals.hanley_mcneil_se(positives, negatives)),
-        "delong_se": intervals.delong_se(labels, np.tile(ratings, 2), np.r_[positives, negatives]),
+        "roc_auc": check("0.893", model.roc_auc.value or 0),
+        "se": check("0.032", hanley_mcneil_se(positives, negatives)),
+        "delong_se": model.roc_auc.se or 0,
     }
 
 
@@ -135,9 +137,9 @@ def riley() -> Figures:
     share, area, cases = RILEY["prevalence"], RILEY["roc_auc"], np.arange(2, 20_000)
     pairs = cases**2 * share * (1 - share)
     shared = (cases / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area))
-    widths = 2 * intervals.Z * np.sqrt(area * (1 - area) * (1 + shared) / pairs)
+    widths = 2 * Z * np.sqrt(area * (1 - area) * (1 + shared) / pairs)
     # The standard error of the log of observed over expected, which their software finds in steps.
-    se = math.asinh(RILEY["ratio_width"] / 2) / intervals.Z
+    se = math.asinh(RILEY["ratio_width"] / 2) / Z
     stepped = math.ceil(se / RILEY["step"]) * RILEY["step"]
     return {
         **RILEY,

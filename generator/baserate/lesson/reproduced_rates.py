@@ -1,8 +1,8 @@
 """Published figures about one threshold: counts, rates and Bayes' rule."""
 
-from baserate.core import diagnostics, intervals, metrics
-from baserate.core.curve import Curve
-from baserate.core.point import OperatingPoint
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import diagnostics, metrics
+from baserate.lesson.arithmetic.sampling_error import wilson
 from baserate.lesson.reproduced_checks import Figures, check
 
 VICKERS = {"cases": 902, "positives": 87, "risk": 0.1, "tp": 65, "fp": 225}
@@ -147,7 +147,7 @@ def james() -> Figures:
 def newcombe() -> Figures:
     examples: dict[str, Figures] = {}
     for name, (successes, trials, low, high) in NEWCOMBE.items():
-        ours = intervals.proportion(successes / trials, trials)
-        ends = {"low": check(low, ours.low or 0), "high": check(high, ours.high or 0)}
+        lowest, highest = map(float, wilson(successes / trials, trials))
+        ends = {"low": check(low, lowest), "high": check(high, highest)}
         examples[name] = {"successes": successes, "trials": trials, **ends}
     return examples

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.core.curve import Curve
-from baserate.core.metrics import net_benefit, shift_probabilities
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import Curve, OperatingPoint
 from baserate.lesson import ranks
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.metrics import net_benefit, shift_probabilities
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.model import Model
 

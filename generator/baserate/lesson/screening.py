@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.core import diagnostics
-from baserate.core.metrics import precision_at
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import OperatingPoint
+from baserate.lesson.arithmetic import Floats, diagnostics
+from baserate.lesson.arithmetic.metrics import precision_at
 
 SENSITIVITY = 0.9
 FALSE_POSITIVE_RATE = 0.05

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from baserate.core.decisions import break_even_risk, total_cost
-from baserate.core.point import OperatingPoint
+from baserate import OperatingPoint
+from baserate.lesson.arithmetic.thresholds import break_even_risk, total_cost
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.ranking import Ranking, ranked
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from baserate.core.validation import Floats
+from baserate.lesson.arithmetic import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from baserate.core.curve import Curve
-from baserate.core.validation import Bools, Floats
+from baserate import Curve
+from baserate.lesson.arithmetic import Bools, Floats
 
 SHOPS = 400
 SALES = 4  # at each shop, each day

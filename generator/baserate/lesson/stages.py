@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from baserate.core.curve import Curve
-from baserate.core.decisions import Limits, best_point
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.thresholds import reaching
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.model import spread
 
@@ -31,7 +30,7 @@ def run(inputs: Inputs) -> Stages:
     short_list = Curve.from_counts(scores, *counts)
     shapes = inputs.ranker.positive_shape, inputs.ranker.negative_shape
     ranker = Curve.from_counts(scores, *map(spread, (first.tp, first.fp), shapes))
-    second = best_point(ranker, Limits(min_recall=inputs.ranker.min_recall))
+    second = reaching(ranker, inputs.ranker.min_recall)
     return Stages(
         first=first,
         second=second,

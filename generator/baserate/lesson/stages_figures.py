@@ -5,8 +5,8 @@ import numpy as np
 from baserate.charts import curves
 from baserate.charts.chart import Axis, Canvas, Chart, share_axis
 from baserate.charts.style import WIDTH, Colour
-from baserate.core.validation import Floats
 from baserate.formats import pct, short_area, whole
+from baserate.lesson.arithmetic import Floats
 from baserate.lesson.stages import Stages
 
 

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from baserate import evaluate
+from baserate import OperatingPoint, evaluate
 from baserate.analysis.results import Model, PeriodRow, Point
-from baserate.core.diagnostics import expected_point
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
 from baserate.lesson import bell_curves, splits
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.diagnostics import expected_point
 
 SEED = 0
 ROC_AUC = 0.9

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from baserate.core.curve import Curve, flagged
-from baserate.core.metrics import shift_probabilities
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Bools, Floats
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Bools, Floats
+from baserate.lesson.arithmetic.metrics import shift_probabilities
 
 TRAINING_CASES = 10_000
 TEST_CASES = 50_000
@@ -61,7 +60,7 @@ def _trained(risks: Floats, labels: Bools, sweep: Floats) -> Trained:
         ap=curve.average_precision(),
         mean_risk=float(risks.mean()),
         at_default=curve.at(DEFAULT_THRESHOLD),
-        sweep_recall=flagged(curve, sweep)[0] / curve.positives,
+        sweep_recall=np.array([curve.at(threshold).recall for threshold in sweep]),
     )
 
 

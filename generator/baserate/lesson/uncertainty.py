@@ -1,17 +1,15 @@
 """How far a measured number strays from the truth, by simulation."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from baserate.core import intervals
-from baserate.core.curve import Curve
-from baserate.core.intervals import Estimate
-from baserate.core.metrics import precision_at
-from baserate.core.validation import Floats
+from baserate import Estimate
 from baserate.lesson import bell_curves, simulation
+from baserate.lesson.arithmetic import Floats, sampling_error
+from baserate.lesson.arithmetic.metrics import precision_at
+from baserate.lesson.arithmetic.sampling_error import LEVEL, UPPER, Z, cases_needed, delong_se
 
 SEED = 0
 REPEATS = 2_000
@@ -90,19 +88,13 @@ class Uncertainty:
 
 
 def _spread(values: Floats) -> Estimate:
-    low, high = np.quantile(values, [1 - intervals.UPPER, intervals.UPPER]).tolist()
+    low, high = np.quantile(values, [1 - UPPER, UPPER]).tolist()
     return Estimate(float(values.mean()), low, high)
 
 
-def _covered(truth: float, estimates: Iterable[Estimate], weights: Floats | None = None) -> float:
-    held = [(each.low or 0) <= truth <= (each.high or 0) for each in estimates]
-    return float(np.average(held, weights=weights))
-
-
 def _proportion_coverage(truth: float, trials: int, random: np.random.RandomState) -> float:
-    successes, repeats = np.unique(random.binomial(trials, truth, REPEATS), return_counts=True)
-    found = (intervals.proportion(count / trials, trials) for count in successes.tolist())
-    return _covered(truth, found, repeats / REPEATS)
+    shares = random.binomial(trials, truth, REPEATS) / trials
+    return float(sampling_error.wilson_holds(truth, shares, trials).mean())
 
 
 def _size(positives: int, negatives: int, random: np.random.RandomState) -> Size:
@@ -113,11 +105,10 @@ def _size(positives: int, negatives: int, random: np.random.RandomState) -> Size
     false_positive_rate = bell_curves.false_positive_rate(ROC_AUC, RECALL)
     precision = precision_at(RECALL, false_positive_rate, prevalence)
     alerts = round(positives * RECALL / precision)
-    sizes = [positives] * REPEATS
     coverage = Coverage(
-        roc_auc=_covered(ROC_AUC, map(intervals.roc_auc_interval, roc_auc, se, sizes)),
-        plain_delong=float(np.mean(abs(roc_auc - ROC_AUC) <= intervals.Z * se)),
-        ap=_covered(true_ap, map(intervals.ap_interval, ap, sizes)),
+        roc_auc=float(sampling_error.roc_auc_holds(ROC_AUC, roc_auc, se, positives).mean()),
+        plain_delong=float(np.mean(abs(roc_auc - ROC_AUC) <= Z * se)),
+        ap=float(sampling_error.ap_holds(true_ap, ap, positives).mean()),
         recall=_proportion_coverage(RECALL, positives, random),
         precision=_proportion_coverage(precision, alerts, random),
     )
@@ -142,20 +133,16 @@ def _pairing(random: np.random.RandomState) -> Pairing:
     labels = np.arange(positives + RIVAL_NEGATIVES) < positives
     shared, own = random.standard_normal((2, RIVAL_REPEATS, len(labels)))
     noises = shared, RIVAL_CORRELATION * shared + np.sqrt(1 - RIVAL_CORRELATION**2) * own
-    areas, influences = [], []
-    for noise, area in zip(noises, (ROC_AUC, RIVAL_ROC_AUC), strict=True):
-        scores = noise + labels * bell_curves.mean_for(area)
-        curves = [(Curve.from_scores(labels, row), row) for row in scores]
-        areas.append(np.array([curve.roc_auc() for curve, _ in curves]))
-        influences.append(np.array([intervals.roc_auc_influence(c, labels, s) for c, s in curves]))
-    ones, gain = np.ones(len(labels)), areas[1] - areas[0]
-    old, new, paired = (
-        intervals.Z * np.array([intervals.standard_error(row, ones, labels) for row in influence])
-        for influence in (*influences, influences[1] - influences[0])
+    first, second = (
+        sampling_error.placements(noise + labels * bell_curves.mean_for(area), labels)
+        for noise, area in zip(noises, (ROC_AUC, RIVAL_ROC_AUC), strict=True)
     )
+    gain = (second - first)[:, labels].mean(axis=1)
+    old, new, paired = (Z * delong_se(placed, labels) for placed in (first, second, second - first))
 
     def typical(value: float, margins: Floats) -> Estimate:
-        return intervals.difference(value, float(margins.mean()))
+        margin = float(margins.mean())
+        return Estimate(value, value - margin, value + margin)
 
     return Pairing(
         positives=positives,
@@ -175,7 +162,7 @@ def _need(margin: float, large: Size) -> Need:
     spreads = [sd * np.sqrt(large.positives) for sd in (large.roc_auc_sd, large.ap_sd)]
     spreads.append(np.sqrt(RECALL * (1 - RECALL)))
     # Two digits are all that the simulation supports.
-    return Need(margin, *(float(f"{intervals.cases_needed(sd, margin):.2g}") for sd in spreads))
+    return Need(margin, *(float(f"{cases_needed(sd, margin):.2g}") for sd in spreads))
 
 
 def run() -> Uncertainty:
@@ -184,9 +171,9 @@ def run() -> Uncertainty:
     small, truth = sizes["small"], bell_curves.curve(bell_curves.mean_for(ROC_AUC), 1, PREVALENCE)
     return Uncertainty(
         repeats=REPEATS,
-        level=intervals.LEVEL,
-        z=intervals.Z,
-        noise=intervals.Z * np.sqrt(intervals.LEVEL * (1 - intervals.LEVEL) / REPEATS),
+        level=LEVEL,
+        z=Z,
+        noise=Z * np.sqrt(LEVEL * (1 - LEVEL) / REPEATS),
         prevalence=PREVALENCE,
         roc_auc=ROC_AUC,
         ap=truth.average_precision(),

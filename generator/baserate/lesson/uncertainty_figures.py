@@ -1,9 +1,9 @@
 """How far measurements stray."""
 
+from baserate import Estimate
 from baserate.charts import curves
 from baserate.charts.chart import Axis, Chart
 from baserate.charts.style import Colour
-from baserate.core.intervals import Estimate
 from baserate.lesson.uncertainty import Uncertainty
 
 

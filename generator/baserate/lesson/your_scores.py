@@ -5,9 +5,8 @@ from dataclasses import asdict, dataclass
 
 from markupsafe import Markup
 
-from baserate.analysis.judging.cautions import FEW_CASES
-from baserate.core import intervals
 from baserate.lesson import explorer, flights
+from baserate.lesson.arithmetic.sampling_error import Z
 from baserate.lesson.calculator import LARGEST_VOLUME, SMALLEST_SHARE, Rule
 from baserate.lesson.prevalence import QUEUE_SAMPLE
 from baserate.lesson.widgets import as_attribute
@@ -16,6 +15,7 @@ from baserate.lesson.widgets import as_attribute
 MOST_ROWS = 2_000_000
 MOST_MEGABYTES = 200
 ROW_MEGABYTES = 2
+FEW_CASES = 30  # of a class. The page warns where a report does
 EXAMPLE_SCRIPT = "data/flights.js"
 FLIGHTS_A_DAY = 900
 
@@ -57,7 +57,7 @@ def script_inputs() -> dict[str, object]:
         },
         "false_alarm_cost": 1,
         "few_cases": FEW_CASES,
-        "z": intervals.Z,
+        "z": Z,
         "queue_sample": QUEUE_SAMPLE,
         "about_even": explorer.ABOUT_EVEN,
         "example": {

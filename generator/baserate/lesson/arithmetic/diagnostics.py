@@ -2,7 +2,11 @@
 
 import math
 
-from baserate.core.point import OperatingPoint, ratio
+from baserate import OperatingPoint
+
+
+def _ratio(top: float, bottom: float) -> float | None:
+    return top / bottom if bottom else None
 
 
 def expected_point(
@@ -20,18 +24,18 @@ def specificity(point: OperatingPoint) -> float:
 
 def npv(point: OperatingPoint) -> float | None:
     """Of the cases left alone, the share that is negative."""
-    return ratio(point.tn, point.tn + point.fn)
+    return _ratio(point.tn, point.tn + point.fn)
 
 
 def likelihood_ratios(point: OperatingPoint) -> tuple[float | None, float | None]:
     """What an alert, and what no alert, multiplies the odds of being positive by."""
     return (
-        ratio(point.recall, point.false_positive_rate),
-        ratio(1 - point.recall, specificity(point)),
+        _ratio(point.recall, point.false_positive_rate),
+        _ratio(1 - point.recall, specificity(point)),
     )
 
 
 def mcc(point: OperatingPoint) -> float | None:
     """Matthews's coefficient: the correlation between being flagged and being positive."""
     margins = point.positives * point.negatives * point.alerts * (point.tn + point.fn)
-    return ratio(point.tp * point.tn - point.fp * point.fn, math.sqrt(margins))
+    return _ratio(point.tp * point.tn - point.fp * point.fn, math.sqrt(margins))

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from baserate.core.curve import Curve, corners, steps
-from baserate.core.point import OperatingPoint
-from baserate.core.validation import Floats
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.arithmetic.thresholds import counts
 
 Rate = TypeVar("Rate", float, Floats)
 
@@ -25,40 +25,29 @@ def false_positive_rate_for(precision: float, recall: float, prevalence: float) 
 
 def trapezoid_pr_area(curve: Curve) -> float:
     """Straight lines between PR points, from an invented point at recall 0 and precision 1."""
-    tp, fp = corners(curve)
+    tp, fp = counts(curve)
     precision = np.divide(tp, tp + fp, out=np.ones_like(tp), where=tp + fp > 0)
     return float(np.trapezoid(precision, tp / curve.positives))
 
 
 def interpolated_pr_area(curve: Curve) -> float:
     """The exact area when catches and false alarms both grow linearly within each tie."""
-    table = steps(curve)
-    tp = table.tp - table.gained
-    before, after = tp + table.fp_above, table.tp + table.fp
-    purity = table.gained / (after - before)
+    tp, fp = counts(curve)
+    gained, before, after = np.diff(tp), (tp + fp)[:-1], (tp + fp)[1:]
+    purity = np.divide(gained, after - before, out=np.zeros_like(gained), where=gained > 0)
     growth = np.log(np.divide(after, before, out=np.ones_like(after), where=before > 0))
-    areas = purity * (table.gained + (tp - purity * before) * growth)
+    areas = purity * (gained + (tp[:-1] - purity * before) * growth)
     return float(areas.sum() / curve.positives)
 
 
 def partial_roc_area(curve: Curve, max_false_positive_rate: float) -> float:
     """The ROC area up to a false positive rate, rescaled so that chance is 1/2 and perfect 1."""
-    tp, fp = corners(curve)
+    tp, fp = counts(curve)
     x, y, edge = fp / curve.negatives, tp / curve.positives, max_false_positive_rate
     inside = x <= edge
     area = np.trapezoid(np.r_[y[inside], np.interp(edge, x, y)], np.r_[x[inside], edge])
     chance = edge**2 / 2
     return float((1 + (area - chance) / (edge - chance)) / 2)
-
-
-def tied_pair_share(curve: Curve) -> float:
-    """The share of positive-negative pairs with equal scores.
-
-    However the ties are broken, ROC-AUC moves by at most half of it, and some order reaches that.
-    """
-    table = steps(curve)
-    tied = (table.gained * (table.fp - table.fp_above)).sum()
-    return float(tied / (curve.positives * curve.negatives))
 
 
 def random_order_ap(positives: int, cases: int) -> float:

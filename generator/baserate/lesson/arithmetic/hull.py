@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from baserate.core.curve import Curve, corners
+from baserate import Curve
+from baserate.lesson.arithmetic.thresholds import counts
 
 
 def convex_hull(curve: Curve) -> Curve:
     """The same cases, with the scores inside each dent of the ROC curve tied."""
     kept: list[tuple[float, float]] = []
-    for tp, fp in zip(*corners(curve), strict=True):
+    for tp, fp in zip(*counts(curve), strict=True):
         while len(kept) > 1:
             (first_tp, first_fp), (last_tp, last_fp) = kept[-2:]
             if (last_tp - first_tp) * (fp - first_fp) > (tp - first_tp) * (last_fp - first_fp):

@@ -2,9 +2,8 @@ import pytest
 from sklearn import metrics
 
 import oracles
-from baserate import Curve
-from baserate.core import diagnostics
-from baserate.core.point import OperatingPoint
+from baserate import Curve, OperatingPoint
+from baserate.lesson.arithmetic import diagnostics
 
 
 @pytest.mark.parametrize("seed", range(5))

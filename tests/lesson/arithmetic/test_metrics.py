@@ -7,7 +7,7 @@ from sklearn import metrics as scikit
 
 import oracles
 from baserate import Curve
-from baserate.core import decisions, metrics
+from baserate.lesson.arithmetic import metrics
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -31,23 +31,6 @@ def test_chance_is_the_mean_over_every_order():
     orders = itertools.combinations(range(1, 10), 3)
     mean = np.mean([np.mean(np.arange(1, 4) / ranks) for ranks in orders])
     assert metrics.random_order_ap(3, 9) == pytest.approx(mean)
-
-
-@pytest.mark.parametrize("seed", [1, 3, 5])
-def test_the_tie_range_is_reached_by_breaking_ties_each_way(seed):
-    labels, scores, _ = oracles.cases(seed)
-    worst, best = (scikit.roc_auc_score(labels, scores + nudge * labels) for nudge in (-0.1, 0.1))
-    assert metrics.tied_pair_share(Curve.from_scores(labels, scores)) == pytest.approx(best - worst)
-
-
-def test_expected_catches_average_over_every_order_of_a_tie():
-    labels, scores = np.array([1, 0, 1, 1, 0, 0]), np.array([9, 5, 5, 5, 5, 1])
-    orders = [np.lexsort((keys, -scores)) for keys in itertools.permutations(range(6))]
-    for k in range(8):
-        mean = np.mean([labels[order[:k]].sum() for order in orders])
-        assert decisions.expected_catches(Curve.from_scores(labels, scores), k) == pytest.approx(
-            mean
-        )
 
 
 def test_log_loss_agrees_with_scikit_learn():

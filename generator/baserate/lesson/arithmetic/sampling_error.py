@@ -1,0 +1,80 @@
+"""Standard errors, and whether the textbook intervals hold the truth, for many samples at once."""
+
+import math
+
+import numpy as np
+from scipy import special
+
+from baserate import Curve
+from baserate.lesson.arithmetic import Bools, Floats
+
+LEVEL = 0.95
+UPPER = (1 + LEVEL) / 2
+Z = float(special.ndtri(UPPER))
+
+
+def cases_needed(spread: float, margin: float) -> float:
+    """For a margin of error on a mean, where one case has the standard deviation `spread`."""
+    return (Z * spread / margin) ** 2
+
+
+def wilson(shares: Floats | float, trials: int) -> tuple[Floats, Floats]:
+    """The ends of Wilson's interval: each truth that lies within its own margin of the share."""
+    pull = Z**2 / trials
+    half = np.sqrt(pull * shares * (1 - shares) + pull**2 / 4)
+    low, high = ((shares + pull / 2 + side) / (1 + pull) for side in (-half, half))
+    return np.maximum(low, 0), np.minimum(high, 1)
+
+
+def wilson_holds(truth: float, shares: Floats, trials: int) -> Bools:
+    low, high = wilson(shares, trials)
+    return (low <= truth) & (truth <= high)
+
+
+def _logit_holds(truth: float, areas: Floats, margins: Floats, positives: int) -> Bools:
+    """A perfect sample has no logit, so each of its positives counts as one trial of a share."""
+    holds, inner = wilson_holds(truth, areas, positives), areas < 1 - 1e-12
+    area = areas[inner]
+    gap = np.abs(special.logit(area) - special.logit(truth))
+    holds[inner] = gap <= margins[inner] / (area * (1 - area))
+    return holds
+
+
+def roc_auc_holds(truth: float, areas: Floats, errors: Floats, positives: int) -> Bools:
+    """A standard error carried to the logit scale, with Student's t."""
+    return _logit_holds(truth, areas, special.stdtrit(positives - 1, UPPER) * errors, positives)
+
+
+def ap_holds(truth: float, areas: Floats, positives: int) -> Bools:
+    """Boyd, Eng and Page's logit interval."""
+    return _logit_holds(truth, areas, Z * np.sqrt(areas * (1 - areas) / positives), positives)
+
+
+def placements(scores: Floats, labels: Bools) -> Floats:
+    """The share of each case's pairs that are in the right order. A row is a sample, untied."""
+
+    def ranks(values: Floats) -> Floats:
+        return values.argsort().argsort().astype(np.float64)
+
+    others_below: Floats = ranks(scores)
+    for side in (labels, ~labels):
+        others_below[:, side] -= ranks(scores[:, side])
+    positives, negatives = int(labels.sum()), int((~labels).sum())
+    return np.where(labels, others_below / negatives, 1 - others_below / positives)
+
+
+def delong_se(placed: Floats, labels: Bools) -> Floats:
+    """Of each row's ROC-AUC. The difference of two models' placements gives the paired error."""
+    variances = [placed[:, side].var(axis=1, ddof=1) / side.sum() for side in (labels, ~labels)]
+    return np.asarray(np.sqrt(np.sum(variances, axis=0)))
+
+
+def hanley_mcneil_se(positives: Floats, negatives: Floats) -> float:
+    """Their standard error of ROC-AUC, from the counts at each rating, lowest first."""
+    area = Curve.from_counts(np.arange(len(positives)), positives, negatives).roc_auc()
+    p, n = positives.sum(), negatives.sum()
+    above, below = p - np.cumsum(positives), np.cumsum(negatives) - negatives
+    both_above = (negatives * (above**2 + above * positives + positives**2 / 3)).sum() / (n * p**2)
+    both_below = (positives * (below**2 + below * negatives + negatives**2 / 3)).sum() / (p * n**2)
+    spread = area * (1 - area) + (p - 1) * (both_above - area**2) + (n - 1) * (both_below - area**2)
+    return math.sqrt(spread / (p * n))
