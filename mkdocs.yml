@@ -47,6 +47,7 @@ nav:
           - JSON: manual/json.md
           - A site of your own: manual/own-site.md
           - Writing pages: manual/pages.md
+          - Drawing figures: manual/figures.md
           - Methods and coverage: manual/methods.md
           - Large data: manual/large-data.md
           - Speed: manual/speed.md

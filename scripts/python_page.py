@@ -9,9 +9,12 @@ import textwrap
 from pathlib import Path
 
 import baserate
+from baserate import charts
 
 PAGE = Path(__file__).parents[1] / "docs" / "manual" / "python.md"
 FIRST = ("evaluate", "evaluate_file", "Evaluation", "Curve", "OperatingPoint")
+KIT = ("Axis", "Chart", "Canvas", "Colour", "standard_chart")
+LONGEST_HEADING = 50
 SECTIONS = ("Args", "Attributes", "Returns", "Raises", "Examples")
 OPENING = """---
 description: baserate.evaluate and baserate.Curve, for arrays, lists, and pandas or Polars columns.
@@ -21,8 +24,9 @@ description: baserate.evaluate and baserate.Curve, for arrays, lists, and pandas
 
 # Python { #top }
 
-Only the names on this page are public, with `__version__`. The examples run in order, and are
-tested. For whole jobs, see the [recipes](recipes.md).
+Only the names on this page are public, with `__version__` and [the formats](pages.md#formats). The
+examples run in order, and are tested. For whole jobs, see the [recipes](recipes.md). The names from
+[`Axis`](#axis) on are in `baserate.charts`, for [a site's figures](figures.md).
 
 ```pycon
 >>> import baserate
@@ -66,29 +70,49 @@ def call(name, function):
     bare = [x.replace(annotation=x.empty) for x in given]
     if len(options := [x for x in bare if x.kind is x.KEYWORD_ONLY]) > 3:
         bare = [*bare[: -len(options)], inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD)]
-    return f"`{name}{inspect.Signature(bare)}`"
+    written = re.sub(r"<(Colour\.\w+):[^>]*>", r"\1", str(inspect.Signature(bare)))
+    return f"`{name}{written}`"
 
 
-def public(name):
-    thing = getattr(baserate, name)
+def members_of(owner):
+    """Its own methods and properties. A field's default is neither, even if it is a function."""
+    names = (key for key in vars(owner) if key not in inspect.get_annotations(owner))
+    return {key: getattr(owner, key) for key in names if not key.startswith("_")}
+
+
+def public(name, thing):
     anchor = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", name).lower()
     parts = [f"## `{name}` {{ #{anchor} }}"]
     if not inspect.isclass(thing):
         return [*parts, call(name, thing), *described(thing)]
-    members = {key: getattr(thing, key) for key in vars(thing) if not key.startswith("_")}
+    members = members_of(thing)
+    if "Args:" in thing.__doc__:
+        parts.append(call(name, thing))
     parts += described(thing)
     if rows := [(k, inspect.getdoc(x)) for k, x in members.items() if isinstance(x, property)]:
         parts.append(table("Property", [(key, " ".join(doc.split())) for key, doc in rows]))
     for key, member in members.items():
         if callable(member):
-            heading = f"### {call(key, member)} {{ #{anchor}-{key.replace('_', '-')} }}"
-            parts += [heading, *described(member)]
+            written, place = call(key, member), f"{{ #{anchor}-{key.replace('_', '-')} }}"
+            is_short = len(written) <= LONGEST_HEADING
+            parts += [f"### {written} {place}"] if is_short else [f"### `{key}` {place}", written]
+            parts += described(member)
     return parts
 
 
+def everything():
+    """By name, in the page's order."""
+    return {
+        name: getattr(module, name)
+        for module, first in ((baserate, FIRST), (charts, KIT))
+        for name in (*first, *module.__all__)
+        if not name.startswith("_")
+    }
+
+
 def page():
-    names = dict.fromkeys([*FIRST, *(x for x in baserate.__all__ if not x.startswith("_"))])
-    return "\n\n".join([OPENING, *(part for name in names for part in public(name))]) + "\n"
+    parts = (part for name, thing in everything().items() for part in public(name, thing))
+    return "\n\n".join([OPENING, *parts]) + "\n"
 
 
 if __name__ == "__main__":

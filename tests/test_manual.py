@@ -1,5 +1,6 @@
 """The manual works as written, and names all that is public."""
 
+import html
 import json
 import os
 import re
@@ -16,6 +17,7 @@ from click.testing import CliRunner
 
 import baserate
 import oracles
+from baserate import charts, formats
 from baserate.cli import main
 from conftest import ROOT
 
@@ -51,7 +53,12 @@ def test_the_quick_start_makes_the_sample_report(site):
     run(second)
     sample = (site / "sample-report.html").read_text(encoding="utf-8")
     without_the_way_back = re.sub(r"<nav .*?(?=<main>)", "", sample, flags=re.S)
-    assert Path("flights.html").read_text(encoding="utf-8") == without_the_way_back
+    # Only the command names its file, the label of a positive, and itself.
+    origin = r" on <[^<]*flights.csv.gz</\w+>| \(label [^)]*\)|<dt>Command.*?(?=<dt>Version)"
+    written, found = re.subn(
+        origin, "", Path("flights.html").read_text(encoding="utf-8"), flags=re.S
+    )
+    assert (found, written) == (3, without_the_way_back.replace(", called from Python", ""))
 
 
 def test_the_warehouse_query_brackets_the_unrounded_answer():
@@ -85,6 +92,23 @@ def test_a_chapter_can_be_added_as_described():
     assert len(files) == 2 and '<svg class="chart"' in Path("out/deeper/triage.html").read_text()
 
 
+def test_the_figures_page_works_in_a_new_site(site):
+    run("baserate new .")
+    shown = (site / "manual/figures.html").read_text(encoding="utf-8")
+    listings = re.findall(r"<pre.*?</pre>", shown, re.S)
+    weekly, figure, *charts = (html.unescape(re.sub("<[^>]*>", "", each)) for each in listings)
+    Path("scenarios/weekly.py").write_text(weekly)
+    Path("scenarios/model_figures.py").write_text("\n".join(charts))
+    with Path("templates/index.md").open("a") as page:
+        page.write(f"\n{figure}\n" + "{% call figure('n', 'model.cases') %}A\nAlt: B{% endcall %}")
+    run("baserate build")
+    made, ours = Path("site/data/index"), site / "manual/data/figures"
+    for name in ("figure-weekly.svg", "figure-weekly.csv"):
+        assert (made / name).read_bytes() == (ours / name).read_bytes()
+    assert "promised,Recall,0.8,Precision,\n" in (made / "figure-precision-recall.csv").read_text()
+    assert "Cases" in (made / "figure-n.svg").read_text()
+
+
 def test_every_flag_and_public_name_is_documented():
     flags = {
         flag for each in main.commands.values() for option in each.params for flag in option.opts
@@ -92,8 +116,15 @@ def test_every_flag_and_public_name_is_documented():
     assert {flag for flag in flags if flag[0] == "-"} - names_in("command") <= {"--version"}
     point = baserate.OperatingPoint(0, 1, 1, 1, 1)
     members = [*dir(baserate.Curve), *dir(point), *vars(baserate.Evaluation)]
-    public = {*baserate.__all__, *(name for name in members if not name.startswith("_"))}
+    members += [*dir(charts.Chart(*[charts.Axis("", 0, 1)] * 2)), *dir(charts.Axis("", 0, 1))]
+    members += [colour.name for colour in charts.Colour]
+    public = {
+        *baserate.__all__,
+        *charts.__all__,
+        *(name for name in members if not name.startswith("_")),
+    }
     assert not public - names_in("python")
+    assert not set(formats.__all__) - names_in("pages")
 
 
 def test_every_key_of_the_json_is_documented():

@@ -1,11 +1,27 @@
 """How numbers and names are written, in prose, tables and charts alike.
 
 One rounding rule: drop floating-point noise past twelve digits, then round halves away from zero.
+The names in `__all__` are public, as functions and as the templates' filters.
 """
 
 import unicodedata
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
+
+__all__ = [
+    "area",
+    "decimals",
+    "exact",
+    "fine",
+    "fine_pct",
+    "num",
+    "one_in",
+    "pct",
+    "short_area",
+    "size",
+    "whole",
+    "words",
+]
 
 UNDEFINED = "undefined"
 _ROOMY = Context(prec=700, rounding=ROUND_HALF_UP)  # holds any float in full
@@ -113,13 +129,7 @@ def tick(value: float) -> str:
     return fine(value) if not value or 1e-4 <= abs(value) < 1e8 else f"{value:.3g}"
 
 
-FORMATS: dict[str, Callable[..., str]] = {
-    style.__name__: style
-    for style in (
-        *(num, fine, whole, decimals, exact, words, size),
-        *(pct, fine_pct, one_in, area, short_area),
-    )
-}
+FORMATS: dict[str, Callable[..., str]] = {name: globals()[name] for name in __all__}
 
 
 def printable(text: str) -> str:

@@ -5,9 +5,8 @@ import matplotlib.style
 from matplotlib import patheffects
 
 from baserate import evaluate
-from baserate.charts import standard, svg
-from baserate.charts.chart import Axis, Chart
-from baserate.charts.style import Colour
+from baserate.charts import Axis, Chart, Colour, standard_chart, svg
+from baserate.charts.canvas import finished
 
 RESULT = evaluate([1, 0, 1, 0, 0], {"$a$ 名前": [5, 4, 3, 2, 1], "b": [1, 2, 3, 4, 5]}, capacity=2)
 HOUSE_STYLE = {
@@ -26,7 +25,7 @@ HOUSE_STYLE = {
 
 
 def drawn(_=None):
-    return svg.draw(standard.roc, RESULT)
+    return svg.draw(finished(standard_chart(RESULT, "roc")))
 
 
 def test_threads_draw_the_same_and_never_set_the_callers_style(monkeypatch):
@@ -48,10 +47,10 @@ def test_the_callers_style_does_not_reach_the_report():
 
 def test_a_gridline_leaves_a_gap_for_a_label():
     chart = Chart(Axis("x", 0, 1), Axis("y", 0, 1, ticks=[0.25, 0.5]))
-    x, y = chart.position(0.5, 0.5)[0]
-    chart.text(x, y, "label")
-    chart.finish()
-    (grid,) = (line for line in chart.axes.lines if line.get_color() == Colour.GRID.value)
+    chart.text(0.5, 0.5, "label")
+    (axes,) = finished(chart).figure.axes
+    x, _ = axes.transData.transform((0.5, 0.5))
+    (grid,) = (line for line in axes.lines if line.get_color() == Colour.GRID.value)
     whole, before, after = (grid.get_xdata() * 72).reshape(-1, 3)[:, :2]
     assert (before[0], after[1]) == tuple(whole)
     assert before[1] < x - 12 and x + 12 < after[0]

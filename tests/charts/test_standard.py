@@ -3,7 +3,9 @@ import pytest
 from matplotlib.figure import Figure
 
 from baserate import InputError, evaluate
-from baserate.charts import standard
+from baserate.charts import standard, standard_chart
+from baserate.charts.axis import ticks_of
+from baserate.charts.chart import marks
 from baserate.charts.looks import MAX_LABEL, labels
 
 RANDOM = np.random.default_rng(0)
@@ -27,17 +29,17 @@ def test_every_kind_is_documented_and_can_be_plotted(result, kind):
 
 def test_six_models_have_six_colours_and_keep_them(result):
     def colours(kind):
-        return {x.label: x.colour for x in standard.chart(result, kind).marks if x.label in RISKS}
+        return {x.label: x.colour for x in marks(standard_chart(result, kind)) if x.label in RISKS}
 
     assert colours("roc") == colours("cost") and len(set(colours("roc").values())) == 6
 
 
 def test_axes_fit_the_data(result):
-    assert standard.chart(evaluate(LABELS, np.sin(np.arange(3000))), "pr").y.high < 0.2
-    chart = standard.chart(result, "calibration")
+    assert standard_chart(evaluate(LABELS, np.sin(np.arange(3000))), "pr").y.high < 0.2
+    chart = standard_chart(result, "calibration")
     assert chart.x.log and chart.x.low <= 0.01
-    chart = standard.chart(result, "alerts-over-time")
-    assert {chart.x.text(tick): tick for tick in chart.x.marks()} == {
+    chart = standard_chart(result, "alerts-over-time")
+    assert {chart.x.text(tick): tick for tick in ticks_of(chart.x)} == {
         "Jan 2024": 17,
         "Feb 2024": 48,
     }
@@ -60,7 +62,7 @@ def test_the_cost_line_passes_through_its_diamond():
     random = np.random.default_rng(1)
     truth = random.random(20_000) < 0.05
     result = evaluate(truth, random.normal(truth * 1.5), miss_cost=20, review_cost=1)
-    line, *_, diamond = standard.chart(result, "cost").marks
+    line, *_, diamond = marks(standard_chart(result, "cost"))
     assert np.interp(diamond.x, line.x, line.y) == pytest.approx(diamond.y)
 
 
@@ -71,3 +73,12 @@ def test_a_row_of_axes_is_refused_in_words(result):
 
 def test_a_result_does_not_flood_a_prompt(result):
     assert repr(result) == f"<Evaluation: {result.verdict.headline}>"
+
+
+def test_a_period_can_be_named_unless_the_times_name_it(result):
+    average = evaluate(LABELS, RISKS["a"], volume=50, miss_cost=30, review_cost=1)
+    assert standard_chart(average, "cost").y.name == "Cost in a period"
+    assert standard_chart(average, "held-out", period="hour").x.name == "Saving in an hour"
+    assert standard_chart(result, "cost", period="week").y.name == "Cost in a day"
+    with pytest.raises(InputError, match="needs an Evaluation, not 'dict'"):
+        standard_chart({"evaluation": result}, "pr")

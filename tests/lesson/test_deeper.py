@@ -57,5 +57,5 @@ def test_time_by_brute_force():
 
 
 def test_no_scenario_draws_from_streams_that_numpy_may_change():
-    sources = (ROOT / "generator/baserate/lesson").glob("*.py")
+    sources = (ROOT / "generator/baserate/lesson").rglob("*.py")
     assert not [file.name for file in sources if "default_rng" in file.read_text(encoding="utf-8")]

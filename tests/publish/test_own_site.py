@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import json
-import os
 import re
 import shlex
 import socket
@@ -174,7 +173,16 @@ def test_the_preview_follows_templates_scenarios_and_data(tiny):
             server.terminate()
 
 
-def test_a_site_of_ones_own_is_not_dated_by_the_lesson(tiny, monkeypatch):
-    monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
+@pytest.mark.parametrize(
+    ("released", "dated"), [(None, "2001-09-09"), ("May", "2001-09-09"), ("2020-05-06",) * 2]
+)
+def test_a_site_is_dated_by_its_own_edition_or_else_by_its_build(
+    tiny, monkeypatch, released, dated
+):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1000000000")
+    write(tiny, {"mkdocs.yml": SETTINGS + "site_url: https://example.org/"})
+    if released:
+        edition = {"title": "Mine", "author": "Us", "released": released}
+        write(tiny, {"scenarios/edition.py": f"def run(): return {edition}"})
     assert baserate("build", tiny).exit_code == 0
-    assert "SOURCE_DATE_EPOCH" not in os.environ
+    assert f"<lastmod>{dated}<" in (tiny / "site/sitemap.xml").read_text()

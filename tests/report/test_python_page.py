@@ -4,7 +4,6 @@ import doctest
 import inspect
 import runpy
 
-import baserate
 from conftest import ROOT
 
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "python_page.py"))
@@ -22,10 +21,9 @@ def test_its_examples_hold(tmp_path, monkeypatch):
 
 
 def test_everything_public_has_an_example_and_explains_its_arguments():
-    things = [getattr(baserate, name) for name in baserate.__all__ if name != "__version__"]
+    things = list(SCRIPT["everything"]().values())
     for owner in filter(inspect.isclass, things[:]):
-        members = (getattr(owner, name) for name in vars(owner) if not name.startswith("_"))
-        things += filter(callable, members)
+        things += filter(callable, SCRIPT["members_of"](owner).values())
     for thing in things:
         explained, _, example = inspect.getdoc(thing).partition(">>>")
         assert example, thing

@@ -9,7 +9,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 import published
-from baserate import version
+from baserate.lesson import source
 from baserate.publish import output
 from baserate.publish.errors import BuildError
 from conftest import PAGES, ROOT, SITE_URL, program
@@ -93,15 +93,15 @@ def test_the_released_mkdocs_yml_still_builds_the_lesson(tmp_path):
 
 
 def test_an_edited_tree_does_not_cite_the_clean_commit(tmp_path, monkeypatch):
-    monkeypatch.setattr(version, "PROJECT", write(tmp_path, {"templates/index.md": "Clean."}))
+    monkeypatch.setattr(source, "PROJECT", write(tmp_path, {"templates/index.md": "Clean."}))
     git = [program("git"), "-C", tmp_path, "-c", "user.name=Test", "-c", "user.email=a@example.org"]
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
         subprocess.run([*git, *arguments], check=True)
     head = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True)[:10]
     write(tmp_path, {"notes.txt": "No part of the site."})
-    assert version.commit() == head
+    assert source.commit() == head
     write(tmp_path, {"templates/new.md": "Edited."})
-    assert version.commit() == f"{head} (edited)"
+    assert source.commit() == f"{head} (edited)"
 
 
 def test_the_manuals_tables_are_the_benchmarks_saved_results(site):

@@ -11,9 +11,9 @@ import yaml
 import baserate
 import published
 from baserate import Curve
-from baserate.charts import curves
-from baserate.charts.chart import Chart
-from baserate.charts.style import Colour
+from baserate.charts import Chart, Colour
+from baserate.charts.canvas import finished
+from baserate.lesson import drawing
 from baserate.lesson.edition import Edition
 from baserate.publish.errors import BuildError
 from baserate.publish.references import Bibliography
@@ -100,11 +100,11 @@ def test_an_unknown_or_uncited_reference_stops_the_build():
 
 def test_a_figures_download_is_its_data_and_not_its_outline(site):
     def steps(chart):
-        return [(row[2], row[4]) for row in chart.data]
+        return [(row[2], row[4]) for row in finished(chart).rows]
 
-    chart = Chart(curves.RECALL, curves.PRECISION)
-    chart.line(*curves.pr_steps(Curve.from_scores([1, 0, 1], [3, 2, 1])), "steps", Colour.PR)
-    chart.level(0.25, "chance")
+    chart = Chart(drawing.RECALL, drawing.PRECISION)
+    chart.line(*drawing.pr_steps(Curve.from_scores([1, 0, 1], [3, 2, 1])), "steps", Colour.PR)
+    chart.reference("chance", y=0.25)
     assert steps(chart) == [(0.5, 1), (1, pytest.approx(2 / 3)), ("", 0.25)]
     days = list(csv.reader(text_of(site, "deeper/data/flights/figure-days.csv").splitlines()))[1:]
     assert len({date.fromisoformat(row[0]) for row in days}) == len(days) == 92

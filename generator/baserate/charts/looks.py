@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from baserate import formats
 from baserate.analysis.results import Analysis, Model
-from baserate.charts.chart import Axis, Chart
-from baserate.charts.style import DASHES, MODEL_COLOURS, Colour
+from baserate.charts.axis import Axis
+from baserate.charts.chart import Chart
+from baserate.charts.style import MODEL_COLOURS, Colour
 
 MAX_LABEL = 40  # characters: what fits across a chart
 MAX_DIRECT_LABEL = 14  # longer names go in a key, as do more than two
@@ -45,7 +46,7 @@ class Looks:
         names = [model.name for model in result.models]
         colours = MODEL_COLOURS if len(names) > 1 else [colour]
         self._looks = {
-            name: (label, colours[n % len(colours)], n % len(DASHES))
+            name: (label, colours[n % len(colours)], n)
             for n, (name, label) in enumerate(zip(names, labels(names), strict=True))
         }
         too_long = any(len(label) > MAX_DIRECT_LABEL for label, _, _ in self._looks.values())
@@ -95,8 +96,8 @@ def power_below(values: Iterable[float], ceiling: float) -> float:
     return float(10 ** math.floor(math.log10(max(least, ceiling * 1e-6))))
 
 
-def in_a_period(measure: str, result: Analysis, period_name: str | None = None) -> str:
-    if not (period_name or result.period.count or result.options.volume):
+def in_a_period(measure: str, result: Analysis) -> str:
+    if not (result.period.count or result.options.volume):
         return measure
-    name = period_name or result.period.every or "period"
+    name = result.period.every or "period"
     return f"{measure} in {'an' if name == 'hour' else 'a'} {name}"

@@ -9,7 +9,8 @@ import numpy as np
 
 from baserate import formats
 from baserate.analysis.results import Analysis, Model
-from baserate.charts.chart import Axis, Chart
+from baserate.charts.axis import Axis
+from baserate.charts.chart import Chart
 from baserate.charts.looks import fitted_share, in_a_period
 from baserate.charts.style import Colour, Look
 
@@ -56,7 +57,8 @@ def _chart(
     chart = Chart(x, y, height=height, key=key)
     if model.promised:
         end = len(model.periods) - (result.period.count or 0) - 0.5
-        chart.line([end, end], [y.low, y.high], *CHOICE, labelled=False, kind="reference")
+        name, colour, dash = CHOICE
+        chart.reference(name, x=end, colour=colour, dash=dash, labelled=False, linewidth=2)
     return chart
 
 
@@ -84,7 +86,8 @@ def alerts(result: Analysis, model: Model) -> Chart:
             chart.fill(np.r_[x, x[::-1]], np.r_[upper, lower[::-1]].repeat(2), look[1], 0.35)
             chart.line(x, upper.repeat(2), *look, **thin)
     if capacity is not None:
-        chart.line(edges[[0, -1]], [capacity] * 2, *CAPACITY, kind="reference", **thin)
+        name, colour, dash = CAPACITY
+        chart.reference(name, y=capacity, colour=colour, dash=dash, labelled=False)
     chart.state(
         {
             column: [getattr(row, column) for row in model.periods]

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from baserate import formats
 from baserate.analysis.options import Options
 from baserate.analysis.results import UNDEFINED, Analysis, Model
-from baserate.charts.chart import Axis, Chart
+from baserate.charts.axis import Axis
+from baserate.charts.chart import Chart
+from baserate.charts.frame import MARGIN
 from baserate.charts.looks import Looks, fitted, in_a_period, labels
-from baserate.charts.style import WIDTH, Colour
+from baserate.charts.style import Colour
 from baserate.core.intervals import Estimate
 
 MAX_SLICES = 10  # that are drawn
 ROW = 36  # points
-_PIECE: dict[str, Any] = {"labelled": False, "linewidth": 1.2, "kind": "reference"}
+EDGE = 0.145  # of the axis, within which a name that is centred on it would overhang
 
 
 def _rows(
@@ -31,22 +32,22 @@ def _rows(
     if text is formats.fine_pct:
         axis = replace(axis, high=min(axis.high, 1))
     top = len(rows) + 0.6
-    chart = Chart(axis, Axis("", 0.5, top, ticks=[]), "", 70 + ROW * len(rows), left=20)
+    chart = Chart(axis, Axis("", 0.5, top, ticks=[]), height=70 + ROW * len(rows))
     for place, (name, estimate, colour) in zip(range(len(rows), 0, -1), rows, strict=True):
-        y = chart.position(axis.low, place)[0, 1] + 14
-        chart.text(1, y, name, ha="left")
+        chart.text(axis.low, place, name, offset=(1 - MARGIN, 14), ha="left")
         value = formats.UNDEFINED if estimate.value is None else text(estimate.value)
-        chart.text(WIDTH - 2, y, value, colour, ha="right", weight="bold")
+        chart.text(axis.high, place, value, colour, (MARGIN - 2, 14), ha="right", weight="bold")
         if mark:  # in pieces, so that it crosses no name
-            chart.line([mark[0]] * 2, [place - 0.25, place + 0.16], mark[1], Colour.MUTED, **_PIECE)
+            piece = [place - 0.25, place + 0.16]
+            chart.reference(mark[1], mark[0], piece, dash=0, labelled=False, linewidth=1.2)
         if estimate.low is not None and estimate.high is not None:
-            chart.bar([estimate.low, estimate.high], place, name, colour)
+            chart.interval([estimate.low, estimate.high], place, name, colour)
         if estimate.value is not None:
             chart.point(estimate.value, place, name, labelled=False)
     if mark:
-        x, y = chart.position(mark[0], top)[0]
-        side = "left" if x < 60 else "right" if x > WIDTH - 60 else "center"
-        chart.text(x, y + 10, mark[1], Colour.MUTED, ha=side)
+        along = (mark[0] - axis.low) / (axis.high - axis.low)
+        side = "left" if along < EDGE else "right" if along > 1 - EDGE else "center"
+        chart.text(mark[0], top, mark[1], Colour.MUTED, (0, 10), ha=side)
     parts = {measure: "value", "low": "low", "high": "high"}
     chart.state(
         {"name": [name for name, _, _ in rows]}

@@ -5,10 +5,12 @@ import numpy as np
 from baserate import formats
 from baserate.analysis.results import Analysis, Model
 from baserate.charts import curves
-from baserate.charts.chart import Axis, Chart
+from baserate.charts.axis import Axis
+from baserate.charts.chart import Chart
 from baserate.charts.looks import Looks, fitted_share, power_below
 from baserate.charts.style import Colour
 
+RECALL = Axis("Recall", 0, 1, formats.fine_pct)
 SETTLED_RECALL = 0.05  # short of it, a curve rests on a few cases and must not set an axis
 
 
@@ -21,8 +23,8 @@ def _mark_rates(chart: Chart, looks: Looks, result: Analysis) -> None:
 
 def roc(result: Analysis) -> Chart:
     looks = Looks(result, Colour.ROC)
-    chart = looks.chart(curves.FALSE_POSITIVE_RATE, curves.RECALL)
-    chart.reference([0, 1], [0, 1], "chance")
+    chart = looks.chart(Axis("False positive rate", 0, 1, formats.fine_pct), RECALL)
+    chart.reference("chance", [0, 1], [0, 1])
     for model in result.models:
         looks.line(chart, model, *curves.roc_points(model._plots.curve))
     _mark_rates(chart, looks, result)
@@ -36,8 +38,8 @@ def roc_log(result: Analysis) -> Chart:
         x.operating_point.fp / result.period.negatives for x in result.models if x.operating_point
     ]
     low = power_below([*np.concatenate([x[y >= SETTLED_RECALL] for x, y in lines]), *marked], 0.01)
-    chart = looks.chart(curves.log_share_axis("False positive rate", low), curves.RECALL)
-    chart.reference(np.geomspace(low, 1), np.geomspace(low, 1), "chance")
+    chart = looks.chart(Axis("False positive rate", low, 1, formats.fine_pct, log=True), RECALL)
+    chart.reference("chance", np.geomspace(low, 1), np.geomspace(low, 1))
     for model in result.models:
         looks.line(chart, model, *curves.log_roc_points(model._plots.curve, low))
     _mark_rates(chart, looks, result)
@@ -54,8 +56,8 @@ def pr(result: Analysis) -> Chart:
     ]
     peaks = [float(y[x >= SETTLED_RECALL].max()) for x, y in lines] + [y for _, _, y in marked]
     height = fitted_share("Precision", [2 * prevalence, *(1.15 * peak for peak in peaks)])
-    chart = looks.chart(curves.RECALL, height)
-    chart.level(prevalence, "chance")
+    chart = looks.chart(RECALL, height)
+    chart.reference("chance", y=prevalence)
     for model, line in zip(result.models, lines, strict=True):
         looks.line(chart, model, *line)
     for point_of_model in marked:
@@ -67,8 +69,9 @@ def precision(result: Analysis) -> Chart:
     looks, prevalence = Looks(result, Colour.PR), result.period.prevalence
     low = power_below([prevalence / 10], 0.001)
     sweep = np.geomspace(low, 0.999, 80)
-    chart = looks.chart(curves.log_share_axis("Prevalence", low), curves.PRECISION)
-    chart.upright(max(prevalence, low), f"yours: {formats.pct(prevalence)}")
+    x = Axis("Prevalence", low, 1, formats.fine_pct, log=True)
+    chart = looks.chart(x, Axis("Precision", 0, 1, formats.fine_pct))
+    chart.reference(f"yours: {formats.pct(prevalence)}", x=max(prevalence, low))
     for model in result.models:
         point = model._plots.curve.at(model._plots.threshold)
         catches, false_alarms = sweep * point.recall, (1 - sweep) * point.false_positive_rate
@@ -87,11 +90,13 @@ def distributions(result: Analysis, model: Model) -> Chart:
         fitted_share("Share of the class", [float(np.max(shares))]),
         Looks(result).title(model),
     )
-    curves.histograms(chart, np.linspace(0, 1, len(scores.edges)), *shares)
+    x = np.linspace(0, 1, len(scores.edges)).repeat(2)[1:-1]
+    chart.line(x, shares[1].repeat(2), "negatives", Colour.NEGATIVE, dash=1, shaded=True)
+    chart.line(x, shares[0].repeat(2), "positives", Colour.POSITIVE, shaded=True)
     threshold = model.operating_point.threshold if model.operating_point else None
     is_a_score = threshold is not None and result.options.rank_by == "score"
     if is_a_score and scores.edges[0] <= threshold <= scores.edges[-1]:
-        chart.upright(scores.place(threshold or 0), "threshold")
+        chart.reference("threshold", x=scores.place(threshold or 0))
     names = "from", "to", "share of positives", "share of negatives"
     columns = scores.edges[:-1], scores.edges[1:], *shares
     chart.state({name: column.tolist() for name, column in zip(names, columns, strict=True)})

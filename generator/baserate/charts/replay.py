@@ -7,7 +7,8 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from baserate.charts.chart import Chart, Mark
+from baserate.charts.axis import title_of
+from baserate.charts.chart import Chart, Mark, marks
 from baserate.charts.style import Colour
 
 # So that a site can offer a chart's own data, and not the lines that show it.
@@ -19,9 +20,9 @@ def replay(chart: Chart, ax: Axes) -> Axes:
     ink = matplotlib.rcParams["text.color"]
     colours: dict[Colour, Any] = {Colour.MUTED: ink}  # the rest come from the axes' own cycle
     named: set[str] = set()
-    references = list(dict.fromkeys(x.label for x in chart.marks if x.kind == "reference"))
+    references = list(dict.fromkeys(x.label for x in marks(chart) if x.kind == "reference"))
     # Lines first, since a band or a point takes the colour of its line.
-    for mark in sorted(chart.marks, key=lambda mark: mark.kind in ("band", "point")):
+    for mark in sorted(marks(chart), key=lambda mark: mark.kind in ("band", "point")):
         if mark.kind == "band":
             ax.fill(mark.x, mark.y, color=colours.get(mark.colour, ink), alpha=0.2, linewidth=0)
         elif mark.kind == "point":
@@ -42,7 +43,7 @@ def replay(chart: Chart, ax: Axes) -> Axes:
 
 
 def _style(mark: Mark, named: set[str]) -> dict[str, Any]:
-    if mark.kind == "bar":
+    if mark.kind == "interval":
         return {"solid_capstyle": "butt"}
     if not mark.label or mark.label in named:
         return {}
@@ -54,14 +55,14 @@ def _style(mark: Mark, named: set[str]) -> dict[str, Any]:
 def _name_axes(chart: Chart, ax: Axes) -> None:
     ax.set(xscale="log" if chart.x.log else "linear", yscale="log" if chart.y.log else "linear")
     for ours, theirs in ((chart.x, ax.xaxis), (chart.y, ax.yaxis)):
-        theirs.set_label_text(ours.name)
+        theirs.set_label_text(title_of(ours))
         if ours.ticks is None:
             theirs.set_major_formatter(FuncFormatter(lambda tick, _, text=ours.text: text(tick)))
         else:
             theirs.set_ticks(ours.ticks, list(map(ours.text, ours.ticks)))
         theirs.set_minor_formatter(NullFormatter())
-    if rows := [mark for mark in chart.marks if mark.kind == "point" and not chart.y.name]:
-        ax.set_yticks([float(row.y) for row in rows], [row.label for row in rows], parse_math=False)
+    if rows := [mark for mark in marks(chart) if mark.kind == "point" and not chart.y.name]:
+        ax.set_yticks([row.y[0] for row in rows], [row.label for row in rows], parse_math=False)
     ax.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     if chart.title:
         ax.set_title(chart.title, parse_math=False)

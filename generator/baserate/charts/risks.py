@@ -6,8 +6,8 @@ import numpy as np
 
 from baserate import formats
 from baserate.analysis.results import Analysis, Model
-from baserate.charts.chart import Axis, Chart
-from baserate.charts.curves import log_share_axis
+from baserate.charts.axis import Axis
+from baserate.charts.chart import Chart
 from baserate.charts.looks import Looks, fitted_share, power_below
 from baserate.charts.style import Colour
 
@@ -21,15 +21,15 @@ def calibration(result: Analysis, model: Model) -> Chart:
     top = min(max([*seen, *(share.high or 0 for _, share in groups)]) * 1.5, 1)
     if max(seen) > WIDE * min(seen):
         low = power_below(seen, top)
-        axes = log_share_axis("Predicted risk", low, top), log_share_axis("Observed", low, top)
+        axis = Axis("Predicted risk", low, top, formats.fine_pct, log=True)
     else:
-        low, axes = 0, (fitted_share("Predicted risk", [top]), fitted_share("Observed", [top]))
-    chart = Chart(*axes, Looks(result).title(model), height=262)
-    chart.reference([low, axes[0].high], [low, axes[0].high], "calibrated")
+        low, axis = 0, fitted_share("Predicted risk", [top])
+    chart = Chart(axis, replace(axis, name="Observed"), Looks(result).title(model), height=262)
+    chart.reference("calibrated", [low, axis.high], [low, axis.high])
     for score, share in groups:  # a log axis has no zero, so that is drawn at its edge
         if share.low is not None and share.high is not None:
             ends = np.maximum([share.low, share.high], low)
-            chart.bar(max(score, low), ends, "interval", Colour.MUTED, width=1)
+            chart.interval(max(score, low), ends, "interval", Colour.MUTED, linewidth=1)
     chart.line(np.maximum(scores, low), np.maximum(shares, low), "observed", Colour.POSITIVE)
     chart.state({"predicted risk": scores.tolist(), "observed share": shares.tolist()})
     return chart
@@ -48,7 +48,7 @@ def decision(result: Analysis) -> Chart:
     right = min(1.5 * max([*risks[helps], *asked, risks[0]]), 1)
     x = Axis("Least risk to act on", 0, right, formats.fine_pct)
     if right > WIDE * 2 * risks[0]:
-        x = log_share_axis(x.name, risks[0], right)
+        x = replace(x, low=risks[0], log=True)
         if right < 300 * risks[0]:  # too few powers of ten to read it by
             rounds = np.outer(10.0 ** np.arange(np.floor(np.log10(x.low)), 1), (1, 2, 5)).ravel()
             x = replace(x, ticks=[tick for tick in rounds if x.low <= tick <= right])
@@ -58,7 +58,7 @@ def decision(result: Analysis) -> Chart:
     chart.line(*falling, "flag everything", Colour.MUTED, linewidth=1, labelled=False)
     # Named at its foot: at the top it runs with the models, and the name would seem to be theirs.
     chart.note(risks[above][-2:], everything[above][-2:], "flag everything", Colour.MUTED)
-    chart.level(0, "flag nothing")
+    chart.reference("flag nothing", y=0)
     if len(result.models) == 1:
         ends = np.array([(step.model.low, step.model.high) for step in steps], dtype=float).T
         low, high = np.where(np.isnan(ends), benefits, ends)

@@ -11,8 +11,6 @@ from baserate.charts.ranking import distributions, pr, precision, roc, roc_log
 from baserate.charts.workload import catches, workload
 from baserate.core.validation import InputError
 
-__all__ = ["KINDS", "chart", "pr", "roc", "workload"]
-
 # What a chart can need, in the words of a refusal, and how to tell whether a result has it.
 NEEDS: dict[str, Callable[[Analysis, Model], object]] = {
     "a cost": lambda result, _: result.options.has_costs,
@@ -57,20 +55,44 @@ KINDS = {
 }
 
 
-def chart(result: Analysis, kind: str, name: str | None = None) -> Chart:
-    """With no model's `name`, a chart shows them all or, if it can show one, the verdict's."""
-    models = {model.name: model for model in result.models}
+def standard_chart(
+    result: Analysis, kind: str, *, model: str | None = None, period: str | None = None
+) -> Chart:
+    """One of the report's charts, drawn as the report draws it.
+
+    Args:
+        result: An `Evaluation`.
+        kind, model: As for [`plot`](#evaluation-plot).
+        period: What to call one period on an axis, such as `"day"`, if `time` does not say.
+
+    Returns:
+        A `Chart`, to which you can add marks.
+
+    Raises:
+        InputError: As `plot` does.
+
+    Examples:
+        >>> from baserate.charts import standard_chart
+        >>> daily = evaluate([1, 0, 1, 0], [4, 3, 2, 1], volume=900, capacity=300)
+        >>> standard_chart(daily, "catches", period="day").x.name
+        'Alerts in a day'
+    """
+    if not isinstance(result, Analysis):
+        raise InputError(f"a standard chart needs an Evaluation, not {type(result).__name__!r}")
+    models = {each.name: each for each in result.models}
     if kind not in KINDS:
         raise InputError(f"there is no chart {kind!r}. Choose from: {', '.join(KINDS)}")
-    if name is not None and name not in models:
-        raise InputError(f"there is no model {name!r}. Choose from: {', '.join(map(repr, models))}")
-    wanted, model = KINDS[kind], models[result.verdict.model if name is None else name]
+    if model is not None and model not in models:
+        names = ", ".join(map(repr, models))
+        raise InputError(f"there is no model {model!r}. Choose from: {names}")
+    result = replace(result, period=replace(result.period, every=result.period.every or period))
+    wanted, lead = KINDS[kind], models[result.verdict.model if model is None else model]
     if wanted.of_one_model:
-        arguments: tuple[object, ...] = result, model
+        arguments: tuple[object, ...] = result, lead
     else:
-        result = result if name is None else replace(result, models=(model,), comparisons=())
+        result = result if model is None else replace(result, models=(lead,), comparisons=())
         arguments = (result,)
     for need in wanted.needs:
-        if not NEEDS[need](result, model):
+        if not NEEDS[need](result, lead):
             raise InputError(f"the chart {kind!r} needs {need}")
     return wanted.draw(*arguments)

@@ -9,17 +9,30 @@ from typing import Any
 
 
 class Colour(StrEnum):
-    POSITIVE = "#c2410c"  # positives, and so catches
-    NEGATIVE = "#2563a8"  # negatives, and so false alarms
-    ROC = "#0b7a6b"  # ROC curves and their area
-    PR = "#8a3ea8"  # precision, PR curves and AP
-    COST = "#8a6400"  # cost and benefit
+    """The colours that follow a page from light to dark. Each is also a matplotlib colour.
+
+    Attributes:
+        POSITIVE, NEGATIVE: The classes, and so catches and false alarms.
+        ROC, PR, COST: ROC curves and their area; precision and AP; cost and benefit.
+        FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH: For lines that differ only in whose they are.
+        INK, MUTED, GRID, PAPER: Text; chance, limits and other references; rules; the page.
+
+    Examples:
+        >>> from baserate.charts import Colour
+        >>> print(Colour.POSITIVE)
+        #c2410c
+    """
+
+    POSITIVE = "#c2410c"
+    NEGATIVE = "#2563a8"
+    ROC = "#0b7a6b"
+    PR = "#8a3ea8"
+    COST = "#8a6400"
     INK = "#22252a"
-    MUTED = "#666b73"  # chance, limits and other references
+    MUTED = "#666b73"
     GRID = "#e4e1da"
     PAPER = "#fffefb"
-    # Where one chart compares several models, its colours say which is which. The usual two
-    # stay clear of the classes' orange and blue.
+    # The usual two models stay clear of the classes' orange and blue.
     FIRST = "#3d4450"
     SECOND = "#b3246b"
     THIRD = "#0f766e"
@@ -33,7 +46,7 @@ Look = tuple[str, Colour, int]  # a line's name, its colour, and which of the da
 
 
 # Lines of one meaning share a colour, and differ in their dashes and labels.
-DASHES: tuple[Any, ...] = (
+_DASHES: tuple[Any, ...] = (
     "solid",
     (0, (4, 1.6)),
     (0, (1, 1.3)),
@@ -41,6 +54,11 @@ DASHES: tuple[Any, ...] = (
     (0, (9, 2)),
     (0, (5, 1.3, 1, 1.3, 1, 1.3)),
 )
+
+
+def dashes(dash: int) -> Any:
+    return _DASHES[dash % len(_DASHES)]
+
 
 WIDTH = 317  # points; at this width the text is still 11 px on a 360 px phone
 FONT_SIZE = 11

@@ -4,7 +4,6 @@
 
 import io
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
 from math import cos, radians, sin
@@ -19,7 +18,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
-from baserate.charts.chart import Canvas, Row
+from baserate.charts.canvas import Row, Sheet
 from baserate.charts.style import CHARACTER_WIDTH, FONT_FAMILY, FONT_SIZE, Colour
 
 _TAG = re.compile(r"<[^>]+>")  # only tags are rewritten, so that a label's text is never touched
@@ -109,17 +108,15 @@ class _Renderer(RendererSVG):
         super().draw_path(gc, plain, transform, rgbFace)
 
 
-def draw(make_chart: Callable[..., Canvas], *results: Any) -> Drawing:
+def draw(sheet: Sheet) -> Drawing:
     """Safe in threads: it changes nothing that another drawing, or the caller, can see."""
-    chart = make_chart(*results)
-    chart.finish()
     file = io.StringIO()
-    width, height = chart.figure.bbox.size
+    width, height = sheet.figure.bbox.size
     renderer = _Renderer(width, height, file, metadata={"Date": None})
-    chart.figure.draw(renderer)
+    sheet.figure.draw(renderer)
     renderer.finalize()
     root = ElementTree.fromstring(file.getvalue())
-    return Drawing(_tidy(root.attrib["viewBox"]), _slimmed(root), tuple(chart.data), chart.columns)
+    return Drawing(_tidy(root.attrib["viewBox"]), _slimmed(root), tuple(sheet.rows), sheet.columns)
 
 
 def _tidy(value: str) -> str:

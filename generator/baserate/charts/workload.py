@@ -5,26 +5,45 @@ import numpy as np
 from baserate import formats
 from baserate.analysis.results import Analysis, Model
 from baserate.charts import curves
-from baserate.charts.chart import Axis, Canvas, Chart
+from baserate.charts.axis import Axis
+from baserate.charts.canvas import Canvas
+from baserate.charts.chart import Chart
 from baserate.charts.looks import Looks, fitted, in_a_period
 from baserate.charts.style import Colour
 
 
 def funnel(result: Analysis, model: Model) -> Canvas:
+    """A bar for each stage's positives and negatives. All but the first are magnified."""
     period, point = result.period, model.operating_point
     stages = {"Scored": (period.positives, period.negatives)}
     if point:
         stages |= {"Alerts": (point.tp, point.fp), "Catches": (point.tp, 0)}
-    return curves.funnel(stages, magnified=True)
+    canvas = Canvas(64 * len(stages) - 4)
+    first, *later = map(sum, stages.values())
+    for place, (name, (positives, negatives)) in enumerate(reversed(stages.items())):
+        scale = (canvas.width - 2) / (first if place == len(later) else max(later) or 1)
+        y, total = 20 + 64 * place, formats.fine(positives + negatives)
+        canvas.text(1, y + 28, f"{name}: {total}", ha="left", weight="bold")
+        canvas.box(1 + positives * scale, y, negatives * scale, 18, Colour.NEGATIVE, tint=0.12)
+        canvas.box(1, y, positives * scale, 18, Colour.POSITIVE)
+        for x, kind, count, colour in (
+            (1, "positive", positives, Colour.POSITIVE),
+            (130, "negative", negatives, Colour.NEGATIVE),
+        ):
+            if count:
+                canvas.text(x, y - 10, f"{formats.fine(count)} {kind}", colour, ha="left")
+    counts = np.reshape(list(stages.values()), (-1, 2)).T.tolist()
+    canvas.state(dict(zip(("stage", "positives", "negatives"), (stages, *counts), strict=True)))
+    return canvas
 
 
-def workload(result: Analysis, period_name: str | None = None) -> Chart:
+def workload(result: Analysis) -> Chart:
     """Cost against alerts if there are costs, and otherwise catches."""
-    return _against_alerts(result, result.options.has_costs, period_name)
+    return _against_alerts(result, result.options.has_costs)
 
 
 def catches(result: Analysis) -> Chart:
-    return _against_alerts(result, False, None)
+    return _against_alerts(result, False)
 
 
 def _reach(result: Analysis) -> float:
@@ -36,7 +55,7 @@ def _reach(result: Analysis) -> float:
     return min(wanted, most * 1.06) or period.volume
 
 
-def _against_alerts(result: Analysis, costs: bool, period_name: str | None) -> Chart:
+def _against_alerts(result: Analysis, costs: bool) -> Chart:
     looks = Looks(result, Colour.COST if costs else Colour.POSITIVE)
     right, lines, marked, heights = _reach(result), [], [], []
     for model in result.models:
@@ -53,8 +72,8 @@ def _against_alerts(result: Analysis, costs: bool, period_name: str | None) -> C
             heights.append((point.cost.value or 0) if costs else point.tp)
             marked.append((model, point.tp + point.fp, heights[-1]))
     chart = looks.chart(
-        Axis(in_a_period("Alerts", result, period_name), 0, right, formats.tick),
-        fitted(in_a_period("Cost" if costs else "Catches", result, period_name), heights),
+        Axis(in_a_period("Alerts", result), 0, right, formats.tick),
+        fitted(in_a_period("Cost" if costs else "Catches", result), heights),
     )
     for line in lines:
         looks.line(chart, *line)
@@ -67,11 +86,11 @@ def _against_alerts(result: Analysis, costs: bool, period_name: str | None) -> C
 def _mark_references(chart: Chart, result: Analysis, costs: bool) -> None:
     period, capacity = result.period, result.options.capacity
     if not costs:
-        chart.reference([0, chart.x.high], [0, chart.x.high * period.prevalence], "chance")
+        chart.reference("chance", [0, chart.x.high], [0, chart.x.high * period.prevalence])
     elif period.cost_of_nothing:
-        chart.level(period.cost_of_nothing, "flag nothing")
+        chart.reference("flag nothing", y=period.cost_of_nothing)
     everything = period.cost_of_everything
     if costs and capacity is None and everything and chart.y.low < everything < chart.y.high:
-        chart.level(everything, "flag everything")
+        chart.reference("flag everything", y=everything)
     if capacity is not None and capacity <= chart.x.high:
-        chart.upright(capacity, "capacity")
+        chart.reference("capacity", x=capacity)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from baserate.charts.chart import Axis, Chart, share_axis
-from baserate.charts.style import Colour
+from baserate.charts import Axis, Chart, Colour
 from baserate.formats import fine, pct, whole
 from baserate.lesson.costs import Costs
+from baserate.lesson.drawing import (
+    share_axis,
+)
 
 
 def total(result: Costs) -> Chart:
@@ -46,9 +48,9 @@ def risks(result: Costs) -> Chart:
         chart.fill(xs, [0, 0, risk, risk], Colour.MUTED, 0.6 if solid else 0.1, edge=0.8)
     chart.state({"score": scores, "risk": result.risks, "flagged": flagged.astype(int)})
     chart.plot([chart.x.low, chart.x.high], [choice.break_even] * 2, Colour.COST, ls="--", lw=2)
-    x, y = chart.position(chart.x.low, choice.break_even)[0]
-    chart.text(x + 2, y + 9, f"break-even: {pct(choice.break_even)}", Colour.COST, ha="left")
+    label = f"break-even: {pct(choice.break_even)}"
+    chart.text(chart.x.low, choice.break_even, label, Colour.COST, offset=(2, 9), ha="left")
     if flagged.any():
-        x, y = chart.position(scores[flagged].mean(), result.risks.max())[0]
-        chart.text(x, y + 9, "flagged", weight="bold")
+        middle = scores[flagged].mean()
+        chart.text(middle, result.risks.max(), "flagged", offset=(0, 9), weight="bold")
     return chart

@@ -1,31 +1,40 @@
 """Two areas, two orders."""
 
-from baserate.charts import curves
-from baserate.charts.chart import Axis, Chart
-from baserate.charts.style import Colour
+import numpy as np
+
+from baserate.charts import Axis, Chart, Colour
 from baserate.formats import pct
+from baserate.lesson import drawing
 from baserate.lesson.disagreement import Disagreement
+from baserate.lesson.drawing import (
+    RECALL,
+    log_share_axis,
+)
 
 LOWEST_RATE = 1e-4
 
 
 def roc(result: Disagreement) -> Chart:
-    chart = curves.log_roc_chart(LOWEST_RATE, "The ROC curves cross")
+    x, rates = log_share_axis("False positive rate", LOWEST_RATE), np.geomspace(LOWEST_RATE, 1, 200)
+    chart = Chart(x, RECALL, "The ROC curves cross")
+    chart.reference("chance", rates, rates)
     for dash, (name, model) in enumerate({"steady": result.steady, "spiky": result.spiky}.items()):
-        chart.line(*curves.log_roc_points(model.curve, LOWEST_RATE), name, Colour.ROC, dash)
+        chart.line(
+            rates, np.interp(rates, *drawing.roc_points(model.curve)), name, Colour.ROC, dash
+        )
     return chart
 
 
 def flip(result: Disagreement) -> Chart:
     sweep = result.sweep_prevalence
     chart = Chart(
-        curves.log_share_axis("Prevalence", sweep[0], sweep[-1]),
+        log_share_axis("Prevalence", sweep[0], sweep[-1]),
         Axis("AP", 0, 1),
         "So AP’s winner changes",
     )
     for dash, (name, model) in enumerate({"steady": result.steady, "spiky": result.spiky}.items()):
         chart.line(sweep, model.sweep_ap, name, Colour.PR, dash)
-    chart.upright(result.flip_prevalence, f"equal at {pct(result.flip_prevalence)}")
+    chart.reference(f"equal at {pct(result.flip_prevalence)}", x=result.flip_prevalence)
     return chart
 
 
@@ -34,8 +43,8 @@ def repairs(result: Disagreement) -> Chart:
     roc_gains = [repair.roc_gain for repair in result.repairs]
     ap_gains = [repair.ap_gain for repair in result.repairs]
     chart = Chart(
-        Axis("Rank of the positive (log scale)", 1, result.list_length, log=True),
-        Axis("Gain from one repair (log scale)", min(ap_gains) / 2, max(ap_gains) * 2, log=True),
+        Axis("Rank of the positive", 1, result.list_length, log=True),
+        Axis("Gain from one repair", min(ap_gains) / 2, max(ap_gains) * 2, log=True),
     )
     chart.line(ranks, ap_gains, "AP", Colour.PR, marker="o")
     chart.line(ranks, roc_gains, "ROC-AUC", Colour.ROC, 1, marker="s")

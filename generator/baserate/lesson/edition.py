@@ -6,10 +6,12 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from baserate.version import EDITED, PROJECT, RELEASED, __version__, commit
+from baserate import __version__
+from baserate.lesson.source import EDITED, PROJECT, commit
 
 TITLE = "baserate: how to evaluate a classifier when positives are rare"
 AUTHOR = "The baserate project"
+RELEASED = "2026-12-26"
 
 
 @dataclass(frozen=True)

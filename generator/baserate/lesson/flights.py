@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baserate import Curve, Estimate, Evaluation, OperatingPoint, evaluate
-from baserate.analysis.results import Model, PeriodRow, Point
-from baserate.version import PROJECT
+from baserate.lesson.days import Day, days_of
+from baserate.lesson.source import PROJECT
 
 FILE = PROJECT / "docs" / "data" / "flights.csv.gz"
 COLUMNS = [("date", "M8[D]"), ("origin", "U3"), ("cancelled", int)]
@@ -30,7 +30,7 @@ class Month:
 @dataclass(frozen=True)
 class Days:
     count: int
-    rows: tuple[PeriodRow, ...]
+    rows: list[Day]
     median_alerts: float
     most_alerts: float
     over_capacity: int
@@ -43,7 +43,7 @@ class Days:
 class Capped:
     """What the threshold for an average day achieves if no day's queue may pass the capacity."""
 
-    point: Point
+    point: object  # the evaluation's own, for the page
     recall: float | None
     cost: float | None
 
@@ -60,29 +60,28 @@ class Flights:
     cost_widening: float
 
 
-def _point(model: Model) -> Point:
-    assert model.operating_point
-    return model.operating_point
-
-
-def _days(model: Model, uncut_catches: int) -> Days:
-    raised = [day.raised or 0 for day in model.periods]
-    cancelled = sorted(day.positives for day in model.periods)
-    within = sum(day.tp or 0 for day in model.periods if (day.raised or 0) <= ASSUMED["capacity"])
+def _days(capped: Evaluation, uncut_catches: int) -> Days:
+    days = days_of(capped)
+    raised, cancelled = [day.raised for day in days], sorted(day.positives for day in days)
+    within = sum(day.catches for day in days if day.raised <= ASSUMED["capacity"])
     return Days(
-        count=len(model.periods),
-        rows=model.periods,
+        count=len(days),
+        rows=days,
         median_alerts=float(np.median(raised)),
         most_alerts=max(raised),
-        over_capacity=model.periods_over_capacity or 0,
+        over_capacity=capped.models[0].periods_over_capacity or 0,
         catches_over_capacity=1 - within / uncut_catches,
         worst=WORST_DAYS,
         worst_share=sum(cancelled[-WORST_DAYS:]) / sum(cancelled),
     )
 
 
-def _capped(point: Point) -> Capped:
-    return Capped(point, point.recall.value, point.cost.value)
+def _capped(result: Evaluation) -> dict[str, Capped]:
+    return {
+        model.name: Capped(point, point.recall.value, point.cost.value)
+        for model in result.models
+        if (point := model.operating_point)
+    }
 
 
 def _months(rows: NDArray[Any], threshold: float) -> dict[str, Month]:
@@ -107,16 +106,17 @@ def run() -> Flights:
     groups: dict[str, Any] = {option: rows[column] for option, column in GROUPS.items()}
     by_day = evaluate(rows[LABEL], scores, **ASSUMED, **groups)
     by_flight = evaluate(rows[LABEL], scores, **ASSUMED, volume=by_day.period.volume)
-    thresholds = {model.name: _point(model).threshold or 0 for model in by_flight.models}
+    thresholds = {row["name"]: row["threshold"] or 0 for row in by_flight.to_records()}
     capped = evaluate(rows[LABEL], scores, **ASSUMED, time=rows["date"], threshold=thresholds)
     wide, narrow = by_day.models[0], by_flight.models[0]
+    assert wide.operating_point and narrow.operating_point
     return Flights(
         by_day=by_day,
         by_flight=by_flight,
-        days=_days(capped.models[0], _point(narrow).raw_tp),
-        capped={model.name: _capped(_point(model)) for model in capped.models},
+        days=_days(capped, narrow.operating_point.raw_tp),
+        capped=_capped(capped),
         months=_months(rows, thresholds[narrow.name]),
         roc_auc_widening=_widening(wide.roc_auc, narrow.roc_auc),
         ap_widening=_widening(wide.average_precision, narrow.average_precision),
-        cost_widening=_widening(_point(wide).cost, _point(narrow).cost),
+        cost_widening=_widening(wide.operating_point.cost, narrow.operating_point.cost),
     )

@@ -2,28 +2,27 @@
 
 from datetime import date
 
-from baserate.charts import curves, standard
-from baserate.charts.chart import Axis, Chart
-from baserate.charts.style import Colour
+from baserate.charts import Axis, Chart, Colour, standard_chart
+from baserate.lesson import drawing
 from baserate.lesson.flights import Flights
 from baserate.lesson.time_figures import queue
 
 
 def roc(result: Flights) -> Chart:
-    return standard.roc(result.by_flight)
+    return standard_chart(result.by_flight, "roc")
 
 
 def pr(result: Flights) -> Chart:
-    return standard.pr(result.by_flight)
+    return standard_chart(result.by_flight, "pr")
 
 
 def workload(result: Flights) -> Chart:
-    return standard.workload(result.by_flight, period_name="day")
+    return standard_chart(result.by_flight, "cost", period="day")
 
 
 def days(result: Flights) -> Chart:
     rows = result.days.rows
-    dates = [date.fromisoformat(str(row.start)) for row in rows]
+    dates = [date.fromisoformat(row.start) for row in rows]
     firsts = [place for place, day in enumerate(dates) if day.day == 1]
     # The room on the right is for the capacity's label.
     x = Axis("Day", -1, len(rows) * 1.22, lambda day: f"1 {dates[int(day)]:%b}", ticks=firsts)
@@ -37,6 +36,6 @@ def gain(result: Flights) -> Chart:
     }
     ends = [end or 0 for row in rows.values() for end in (row.low, row.high)]
     axis = Axis("Daily cost, trees minus logistic", 1.15 * min(ends), 1.15 * max(ends))
-    chart = curves.interval_rows(rows, axis, Colour.COST, "")
-    chart.upright(0, "")
+    chart = drawing.interval_rows(rows, axis, Colour.COST, "")
+    chart.reference("", x=0)
     return chart

@@ -2,25 +2,28 @@
 
 import numpy as np
 
-from baserate.charts import curves
-from baserate.charts.chart import Canvas, Chart
-from baserate.charts.style import WIDTH, Colour
+from baserate.charts import Canvas, Chart, Colour
 from baserate.formats import pct, short_area, whole
+from baserate.lesson import drawing
 from baserate.lesson.arithmetic.thresholds import counts
+from baserate.lesson.drawing import (
+    FALSE_POSITIVE_RATE,
+    RECALL,
+)
 from baserate.lesson.lineup import Lineup
 
 
 def pairs(result: Lineup) -> Canvas:
     ranking = result.ranking
     rows, columns = (ranking.scores[side].tolist() for side in (ranking.labels, ~ranking.labels))
-    left, bottom, right, top = 40, 38, WIDTH - 26, 182
-    cell = width, height = (right - left) / len(columns), (top - bottom) / len(rows)
     canvas = Canvas(250)
+    left, bottom, right, top = 40, 38, canvas.width - 26, 182
+    width, height = (right - left) / len(columns), (top - bottom) / len(rows)
     canvas.text(1, 240, "Each cell is one pair", ha="left", weight="bold")
     canvas.text(1, 204, "Recall", Colour.MUTED, ha="left")
     canvas.text((left + right) / 2, 9, "False positive rate", Colour.MUTED)
     canvas.text((left + right) / 2, 219, "Negatives, by score", Colour.NEGATIVE)
-    canvas.text(WIDTH - 2, 219, "Positives", Colour.POSITIVE, ha="right")
+    canvas.text(canvas.width - 2, 219, "Positives", Colour.POSITIVE, ha="right")
     canvas.text(right + 14, top + 17, "↓", Colour.POSITIVE)
     for step in range(len(rows) + 1):
         canvas.text(
@@ -29,14 +32,14 @@ def pairs(result: Lineup) -> Canvas:
     for share in (0, 0.5, 1):
         canvas.text(left + share * (right - left), bottom - 12, pct(share), Colour.MUTED)
     for column, score in enumerate(columns):
-        canvas.cases(left + width * (column + 0.5), top + 17, False, size=17)
+        drawing.cases(canvas, left + width * (column + 0.5), top + 17, False, size=17)
         canvas.text(left + width * (column + 0.5), top + 17, whole(score), Colour.NEGATIVE)
     for row, score in enumerate(rows):
-        canvas.cases(right + 14, bottom + height * (row + 0.5), True, size=17)
+        drawing.cases(canvas, right + 14, bottom + height * (row + 0.5), True, size=17)
         canvas.text(right + 14, bottom + height * (row + 0.5), whole(score), Colour.PAPER)
     for (row, column), won in np.ndenumerate(ranking.wins):
         x, y, outcome = left + width * column, bottom + height * row, "won" if won else "lost"
-        canvas.box(x, y, width, height, Colour.ROC if won else Colour.GRID, fill=0.16 * won)
+        canvas.box(x, y, width, height, Colour.ROC if won else Colour.GRID, tint=0.16 * won)
         canvas.text(x + width / 2, y + height / 2, outcome, Colour.INK if won else Colour.MUTED)
     ups, acrosses = np.indices(ranking.wins.shape).reshape(2, -1)
     canvas.state(
@@ -47,16 +50,15 @@ def pairs(result: Lineup) -> Canvas:
         }
     )
     tp, fp = counts(ranking.curve)
-    canvas.stroke((left, bottom) + cell * np.column_stack([fp, tp]), Colour.ROC, linewidth=3)
+    canvas.plot(left + width * fp, bottom + height * tp, Colour.ROC, linewidth=3)
     return canvas
 
 
 def grades(result: Lineup) -> Chart:
-    chart = Chart(curves.FALSE_POSITIVE_RATE, curves.RECALL, "The nearer the top left, the better")
-    chart.reference([0, 1], [0, 1], f"chance: {short_area(0.5)}")
+    chart = Chart(FALSE_POSITIVE_RATE, RECALL, "The nearer the top left, the better")
+    chart.reference(f"chance: {short_area(0.5)}", [0, 1], [0, 1])
     good = f"good: {short_area(result.model.roc_auc())}"
-    chart.line(*curves.roc_points(result.model), good, Colour.ROC)
+    chart.line(*drawing.roc_points(result.model), good, Colour.ROC)
     chart.line([0, 0, 1], [0, 1, 1], "perfect", Colour.ROC, dash=2, labelled=False)
-    x, y = chart.position(0.25, 1)[0]
-    chart.text(x, y + 10, f"perfect: {short_area(1)}", Colour.ROC)
+    chart.text(0.25, 1, f"perfect: {short_area(1)}", Colour.ROC, offset=(0, 10))
     return chart

@@ -1,13 +1,20 @@
-"""The manual's tables of speed and coverage, from the results that the benchmarks saved."""
+"""What the manual takes from elsewhere: the benchmarks' saved tables, and an example's source."""
 
 import json
 import re
 from pathlib import Path
 
-from baserate.version import PROJECT
+from markupsafe import Markup
+
+from baserate.lesson.source import PROJECT
 
 RESULTS = PROJECT / "benchmarks" / "results"
 _PLACE = re.compile(r"^<!-- results: ([\w-]+) -->$", re.M)
+
+
+def run() -> dict[str, Markup]:
+    source = Path(__file__).with_name("weekly.py").read_text(encoding="utf-8")
+    return {"weekly": Markup(source.partition("\n\n")[2].rstrip())}  # without its docstring
 
 
 def _table(place: re.Match[str]) -> str:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from baserate.charts.chart import Axis, Canvas, Chart
-from baserate.charts.style import WIDTH, Colour
+from baserate.charts import Axis, Canvas, Chart, Colour
 from baserate.formats import whole
+from baserate.lesson import drawing
 from baserate.lesson.negatives import Negatives, Population
 
 _STEP = 8.6
@@ -17,12 +17,14 @@ def _ranking(result: Negatives, population: Population, title: str) -> Canvas:
     canvas, xs = Canvas(height * _STEP + 46), np.linspace(8, 176, len(result.labels))
     canvas.text(1, height * _STEP + 38, title, ha="left", weight="bold")
     canvas.text(1, 6, "← highest score", Colour.MUTED, ha="left")
-    canvas.text(WIDTH - 1, 6, "lowest score →", Colour.MUTED, ha="right")
+    canvas.text(canvas.width - 1, 6, "lowest score →", Colour.MUTED, ha="right")
     stacks = np.where(result.labels, 1, int(population.copies))
     levels = np.concatenate([np.arange(stack) for stack in stacks])
-    canvas.cases(xs.repeat(stacks), 24 + levels * _STEP, result.labels.repeat(stacks), size=6.4)
+    drawing.cases(
+        canvas, xs.repeat(stacks), 24 + levels * _STEP, result.labels.repeat(stacks), size=6.4
+    )
     column, level = np.divmod(np.arange(int(population.easy)), height)
-    canvas.cases(xs[-1] + 40 + column * _STEP, 24 + level * _STEP, False, size=6.4)
+    drawing.cases(canvas, xs[-1] + 40 + column * _STEP, 24 + level * _STEP, False, size=6.4)
     positives, negatives = np.r_[result.labels, 0], np.r_[stacks * ~result.labels, population.easy]
     canvas.state({"place": range(1, len(xs) + 2), "positives": positives, "negatives": negatives})
     return canvas
@@ -38,7 +40,7 @@ def padded_ranking(result: Negatives) -> Canvas:
 
 def _areas(sweep: list[Population], title: str) -> Chart:
     counts = [population.negatives for population in sweep]
-    across = Axis("Negatives (log scale)", counts[0], round(counts[-1]), whole, log=True)
+    across = Axis("Negatives", counts[0], round(counts[-1]), whole, log=True)
     chart = Chart(across, Axis("Area", 0, 1), title)
     chart.line(counts, [population.roc_auc for population in sweep], "ROC-AUC", Colour.ROC)
     chart.line(counts, [population.ap for population in sweep], "AP", Colour.PR, dash=1)

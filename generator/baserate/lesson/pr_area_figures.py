@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from baserate.charts import curves
-from baserate.charts.chart import Chart, share_axis
-from baserate.charts.style import Colour
+from baserate.charts import Chart, Colour
+from baserate.lesson import drawing
 from baserate.lesson.arithmetic.thresholds import steps
+from baserate.lesson.drawing import (
+    PRECISION,
+    RECALL,
+    share_axis,
+)
 from baserate.lesson.pr_area import PrArea
 
 
@@ -16,8 +20,8 @@ def _points(result: PrArea) -> tuple[list[float], list[float]]:
 
 def joins(result: PrArea) -> Chart:
     recall, precision = _points(result)
-    chart = Chart(curves.RECALL, share_axis("Precision", max(precision) * 1.3))
-    chart.line(*curves.pr_steps(result.rare.curve), "steps", Colour.PR, linewidth=1.3, keyed=True)
+    chart = Chart(RECALL, share_axis("Precision", max(precision) * 1.3))
+    chart.line(*drawing.pr_steps(result.rare.curve), "steps", Colour.PR, linewidth=1.3, keyed=True)
     chart.line(
         result.recalls, result.interpolated_precision, "interpolated", Colour.PR, 2, keyed=True
     )
@@ -28,10 +32,9 @@ def joins(result: PrArea) -> Chart:
 
 def invented(result: PrArea) -> Chart:
     recall, precision = _points(result)
-    chart = Chart(curves.RECALL, curves.PRECISION)
+    chart = Chart(RECALL, PRECISION)
     x, y = np.r_[0, recall], np.r_[1, precision]
-    chart.shade(x, y, Colour.PR)
-    chart.line(x, y, "trapezoid", Colour.PR, 1)
+    chart.line(x, y, "trapezoid", Colour.PR, 1, shaded=True)
     for point in zip(recall, precision, strict=True):
         chart.point(*point, "threshold", labelled=False)
     chart.plot(0, 1, Colour.INK, marker="o", ms=8, mfc=Colour.PAPER.value, clip_on=False)
@@ -41,9 +44,8 @@ def invented(result: PrArea) -> Chart:
 
 
 def floor(result: PrArea) -> Chart:
-    chart = Chart(curves.RECALL, share_axis("Lowest possible precision", 0.5))
+    chart = Chart(RECALL, share_axis("Lowest possible precision", 0.5))
     for dash, each in enumerate(result.floors.values()):
-        chart.shade(result.recalls, each.precision, Colour.PR)
-        name = curves.setting_name(each.prevalence)
-        chart.line(result.recalls, each.precision, name, Colour.PR, dash)
+        name = drawing.setting_name(each.prevalence)
+        chart.line(result.recalls, each.precision, name, Colour.PR, dash, shaded=True)
     return chart

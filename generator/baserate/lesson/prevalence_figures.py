@@ -4,10 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from baserate.charts import curves
-from baserate.charts.chart import Axis, Canvas, Chart, share_axis
-from baserate.charts.style import WIDTH, Colour
+from baserate.charts import Axis, Canvas, Chart, Colour
 from baserate.formats import one_in, pct, short_area
+from baserate.lesson import drawing
+from baserate.lesson.drawing import (
+    FALSE_POSITIVE_RATE,
+    PRECISION,
+    RECALL,
+    log_share_axis,
+    share_axis,
+)
 from baserate.lesson.prevalence import Prevalence
 
 
@@ -15,12 +21,14 @@ def queues(result: Prevalence) -> Canvas:
     canvas, side = Canvas(184), int(np.ceil(np.sqrt(result.queue_sample)))
     row, column = np.divmod(np.arange(result.queue_sample), side)
     for place, setting in enumerate(result.settings):
-        centre, name = 48 + place * (WIDTH - 96) / 2, one_in(setting.curve.prevalence)
+        centre, name = 48 + place * (canvas.width - 96) / 2, one_in(setting.curve.prevalence)
         canvas.text(centre, 177, name, weight="bold")
         canvas.text(centre, 162, f"ROC-AUC {short_area(setting.roc_auc)}", Colour.ROC)
         real = np.arange(result.queue_sample) < setting.real_in_sample
         step = 93 / side
-        canvas.cases(centre + (column - (side - 1) / 2) * step, 145 - row * step, real, size=6.2)
+        drawing.cases(
+            canvas, centre + (column - (side - 1) / 2) * step, 145 - row * step, real, size=6.2
+        )
         share = pct(setting.point.precision or 0)
         canvas.text(centre, 44, f"{share} real", Colour.POSITIVE, weight="bold")
     canvas.state(
@@ -30,7 +38,7 @@ def queues(result: Prevalence) -> Canvas:
             "precision": [setting.point.precision for setting in result.settings],
         }
     )
-    canvas.cases([72, 166], 14, [True, False], size=6.2)
+    drawing.cases(canvas, [72, 166], 14, [True, False], size=6.2)
     canvas.text(80, 14, "real (a catch)", Colour.POSITIVE, ha="left")
     canvas.text(174, 14, "false alarm", Colour.NEGATIVE, ha="left")
     return canvas
@@ -38,37 +46,37 @@ def queues(result: Prevalence) -> Canvas:
 
 def distributions(result: Prevalence) -> Chart:
     scores = result.scores
-    edges = np.r_[scores, scores[-1] + 1] - 0.5
     highest = max(result.positive_shares.max(), result.negative_shares.max())
     chart = Chart(
-        Axis("Score", edges[0], edges[-1], ticks=scores.tolist()),
+        Axis("Score", scores[0] - 0.5, scores[-1] + 0.5, ticks=scores.tolist()),
         share_axis("Share of the class", highest * 1.12),
     )
-    curves.histograms(chart, edges, result.positive_shares, result.negative_shares)
-    chart.upright(result.rare.point.threshold - 0.5, "threshold")
+    drawing.histograms(chart, scores, result.positive_shares, result.negative_shares)
+    chart.reference("threshold", x=result.rare.point.threshold - 0.5)
     return chart
 
 
 def roc(result: Prevalence) -> Chart:
-    chart = curves.roc_chart("ROC curves coincide")
+    chart = Chart(FALSE_POSITIVE_RATE, RECALL, "ROC curves coincide")
+    chart.reference("chance", [0, 1], [0, 1])
     for setting, size in zip(result.settings, (12, 7.5, 2.5), strict=True):
-        name, last = curves.setting_name(setting.curve.prevalence), setting is result.very_rare
+        name, last = drawing.setting_name(setting.curve.prevalence), setting is result.very_rare
         rings: dict[str, Any] = {"marker": "o", "markersize": size, "mfc": "none"}
-        x, y = curves.roc_points(setting.curve)
+        x, y = drawing.roc_points(setting.curve)
         chart.line(
             x, y, name, Colour.ROC, labelled=False, linewidth=1.5 * last, clip_on=False, **rings
         )
-        key_x, key_y = chart.position(0.6, 0.08 + size / 42)[0]
-        chart.axes.plot(0.6, 0.08 + size / 42, color=Colour.ROC.value, **rings)
-        chart.text(key_x + 12, key_y, name, Colour.ROC, ha="left")
+        key = 0.6, 0.08 + size / 42
+        chart.plot(*key, Colour.ROC, **rings)
+        chart.text(*key, name, Colour.ROC, offset=(12, 0), ha="left")
     return chart
 
 
 def pr(result: Prevalence) -> Chart:
-    chart = Chart(curves.RECALL, curves.PRECISION, "PR curves collapse")
+    chart = Chart(RECALL, PRECISION, "PR curves collapse")
     for dash, setting in enumerate(result.settings):
-        name = curves.setting_name(setting.curve.prevalence)
-        chart.line(*curves.pr_steps(setting.curve), name, Colour.PR, dash)
+        name = drawing.setting_name(setting.curve.prevalence)
+        chart.line(*drawing.pr_steps(setting.curve), name, Colour.PR, dash)
     points = [setting.curve.at(score) for setting in result.settings for score in result.scores]
     names = "prevalence", "threshold", "recall", "precision"
     chart.state({name: [getattr(point, name) for point in points] for name in names})
@@ -77,20 +85,19 @@ def pr(result: Prevalence) -> Chart:
 
 def precision(result: Prevalence) -> Chart:
     sweep = result.sweep_prevalence
-    chart = Chart(curves.log_share_axis("Prevalence", sweep[0], sweep[-1]), curves.PRECISION)
+    chart = Chart(log_share_axis("Prevalence", sweep[0], sweep[-1]), PRECISION)
     chart.line(sweep, result.sweep_precision, "precision", Colour.PR, labelled=False)
     for setting in result.settings:
-        share, name = setting.point.precision or 0, curves.setting_name(setting.curve.prevalence)
+        share, name = setting.point.precision or 0, drawing.setting_name(setting.curve.prevalence)
         chart.point(setting.curve.prevalence, share, f"{name}:\n{pct(share)}")
     return chart
 
 
 def funnel(result: Prevalence) -> Canvas:
     point = result.rare.point
-    return curves.funnel(
-        {
-            "Scored": (point.positives, point.negatives),
-            "Alerts": (point.tp, point.fp),
-            "Catches": (point.tp, 0),
-        }
-    )
+    stages = {
+        "Scored": (point.positives, point.negatives),
+        "Alerts": (point.tp, point.fp),
+        "Catches": (point.tp, 0),
+    }
+    return drawing.funnel(stages, scale=point.cases)

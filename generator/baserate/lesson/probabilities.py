@@ -6,7 +6,6 @@ import numpy as np
 from scipy import special
 
 from baserate import evaluate
-from baserate.analysis.risks.calibration import Calibration, NetBenefit
 from baserate.lesson import bell_curves, training
 from baserate.lesson.arithmetic import Floats
 
@@ -32,9 +31,11 @@ class Forecaster:
     slope: float
     example: float  # its forecast where the true risk is the example's
     roc_auc: float | None
-    calibration: Calibration
-    acting: NetBenefit
-    decision_curve: tuple[NetBenefit, ...]
+    benefits: list[float]  # at each of the risks
+    benefits_of_flagging_all: list[float]
+    # The evaluation's own, for the page.
+    calibration: object
+    acting: object
 
 
 @dataclass(frozen=True)
@@ -62,15 +63,15 @@ def _forecaster(intercept: float, slope: float) -> Forecaster:
     labels, scores, counts = bell_curves.typical_sample(ROC_AUC, POSITIVES, CASES - POSITIVES)
     risks = special.expit(intercept + slope * _log_odds(scores))
     (model,) = evaluate(labels, risks, count=counts, probabilities=True, risk=RISKS).models
-    assert model.calibration
     return Forecaster(
         intercept=intercept,
         slope=slope,
         example=float(special.expit(intercept + slope * special.logit(EXAMPLE_RISK))),
         roc_auc=model.roc_auc.value,
+        benefits=[step.model.value or 0 for step in model.net_benefit],
+        benefits_of_flagging_all=[step.everything for step in model.net_benefit],
         calibration=model.calibration,
         acting=model.net_benefit[RISKS.index(ACTING_RISK)],
-        decision_curve=model.net_benefit,
     )
 
 
@@ -107,6 +108,6 @@ def run() -> Probabilities:
         recalibrated=_recalibrated(models["extreme"], held_out, random),
         false_alarms_per_catch=(1 - ACTING_RISK) / ACTING_RISK,
         per=1_000,
-        net_catches=1_000 * (models["calibrated"].acting.model.value or 0),
+        net_catches=1_000 * models["calibrated"].benefits[RISKS.index(ACTING_RISK)],
         training=training.compare(PREVALENCE, random),
     )

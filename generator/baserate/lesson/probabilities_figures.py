@@ -3,10 +3,13 @@
 import numpy as np
 from scipy import special
 
-from baserate.charts import curves
-from baserate.charts.chart import Axis, Chart, share_axis
-from baserate.charts.style import Colour
-from baserate.lesson.probabilities import Probabilities
+from baserate.charts import Axis, Chart, Colour
+from baserate.lesson.drawing import (
+    RECALL,
+    log_share_axis,
+    share_axis,
+)
+from baserate.lesson.probabilities import RISKS, Probabilities
 
 LOWEST_RISK = 0.001
 NAMES = {"calibrated": "calibrated", "high": "too high", "extreme": "too extreme"}
@@ -14,8 +17,8 @@ NAMES = {"calibrated": "calibrated", "high": "too high", "extreme": "too extreme
 
 def calibration(result: Probabilities) -> Chart:
     chart = Chart(
-        curves.log_share_axis("Forecast risk", LOWEST_RISK),
-        curves.log_share_axis("Share that is positive", LOWEST_RISK),
+        log_share_axis("Forecast risk", LOWEST_RISK),
+        log_share_axis("Share that is positive", LOWEST_RISK),
         height=290,
     )
     forecasts = np.geomspace(LOWEST_RISK, 0.9, 60)
@@ -27,27 +30,25 @@ def calibration(result: Probabilities) -> Chart:
 
 
 def benefit(result: Probabilities) -> Chart:
-    steps, top = result.models["calibrated"].decision_curve, result.prevalence
-    risks = [step.risk for step in steps]
+    top = result.prevalence
     chart = Chart(
-        share_axis("Break-even risk", risks[-1]),
+        share_axis("Break-even risk", RISKS[-1]),
         Axis("Net benefit per case", -0.6 * top, 0.9 * top),
         height=262,
         key=[(name, Colour.COST, dash) for dash, name in enumerate(NAMES.values())],
     )
-    chart.level(0, "flag nothing")
-    everything = np.array([step.everything for step in steps])
+    chart.reference("flag nothing", y=0)
+    everything = np.array(result.models["calibrated"].benefits_of_flagging_all)
     shown = slice(int((everything > chart.y.low).sum()) + 1)
-    chart.reference(risks[shown], everything[shown], "flag\nall")
+    chart.reference("flag\nall", RISKS[shown], everything[shown])
     for dash, (name, model) in enumerate(result.models.items()):
-        benefits = [step.model.value or 0 for step in model.decision_curve]
-        chart.line(risks, benefits, NAMES[name], Colour.COST, dash, labelled=False)
+        chart.line(RISKS, model.benefits, NAMES[name], Colour.COST, dash, labelled=False)
     return chart
 
 
 def weights(result: Probabilities) -> Chart:
     trained, sweep = result.training, result.training.sweep_threshold
-    chart = Chart(curves.log_share_axis("Threshold on the risk", sweep[0]), curves.RECALL)
+    chart = Chart(log_share_axis("Threshold on the risk", sweep[0]), RECALL)
     for dash, (name, label) in enumerate({"plain": "plain", "weighted": "class weights"}.items()):
         chart.line(sweep, trained.models[name].sweep_recall, label, Colour.POSITIVE, dash)
     for point in (trained.lowered, trained.models["weighted"].at_default):

@@ -1,29 +1,13 @@
-"""The sample report: what `baserate report` writes for the case study's file."""
+"""The sample report: the case study's evaluation, as `baserate report` would write it."""
 
-import hashlib
+from pathlib import Path
 
-from baserate.core.validation import flag
-from baserate.lesson import flights
-from baserate.report.page import Origin, Report
-from baserate.version import PROJECT
+from baserate.lesson.flights import Flights
 
-PAGE = "sample-report.html"
+BANNER = Path(__file__).with_name("sample_banner.html")
 
 
-def command() -> str:
-    words = ["baserate report", flights.FILE.name, f"--label {flights.LABEL}"]
-    words += [f"--score {name}" for name in flights.MODELS]
-    words += [f"{flag(name)} {value}" for name, value in (flights.ASSUMED | flights.GROUPS).items()]
-    return " ".join(words)
-
-
-def origin() -> Origin:
-    sha256 = hashlib.sha256(flights.FILE.read_bytes()).hexdigest()
-    return Origin(flights.FILE.name, sha256, "1", command())
-
-
-def files(flights: flights.Flights) -> dict[str, str]:
+def files(flights: Flights) -> dict[str, str]:
     """The page gains only a way back, and the theme that the reader chose on the site."""
-    from_site = (PROJECT / "templates/report/from-site.html").read_text(encoding="utf-8")
-    page = Report(flights.by_day, origin()).html()
-    return {PAGE: page.replace("<main>", f"{from_site}<main>", 1)}
+    banner = BANNER.read_text(encoding="utf-8")
+    return {"sample-report.html": flights.by_day.to_html().replace("<main>", f"{banner}<main>", 1)}

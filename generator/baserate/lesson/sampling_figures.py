@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from baserate.charts.chart import Axis, Chart, share_axis
-from baserate.charts.curves import log_share_axis
-from baserate.charts.style import Colour
+from baserate.charts import Axis, Chart, Colour
+from baserate.lesson.drawing import (
+    log_share_axis,
+    share_axis,
+)
 from baserate.lesson.sampling import Forecasts, Sampling
 
 
 def _reliability(result: Sampling, forecasts: Forecasts, title: str) -> Chart:
     low = result.risks[result.risks > 0].min() / 2
     chart = Chart(log_share_axis("Forecast risk", low), log_share_axis("True risk", low), title)
-    chart.reference([low, 1], [low, 1], "calibrated")
+    chart.reference("calibrated", [low, 1], [low, 1])
     order = [score for score in np.argsort(forecasts.by_score) if result.risks[score] > 0]
     x, y = forecasts.by_score[order], result.risks[order]
     chart.line(x, y, "the model", Colour.POSITIVE, marker="o")
@@ -33,7 +35,7 @@ def benefit(result: Sampling) -> Chart:
         Axis("Net benefit per case", -3 * reach, reach),
         height=262,
     )
-    chart.level(0, "flag nothing")
+    chart.reference("flag nothing", y=0)
     chart.line(risks, result.corrected.sweep_benefit, "corrected", Colour.COST)
     chart.line(risks, result.raw.sweep_benefit, "as trained", Colour.COST, 1)
     for forecasts in (result.corrected, result.raw):
@@ -44,7 +46,7 @@ def benefit(result: Sampling) -> Chart:
 def recommenders(result: Sampling) -> Chart:
     sweep = result.sweep_sampled
     chart = Chart(
-        Axis("Negatives sampled (log scale)", sweep[0], sweep[-1], log=True),
+        Axis("Negatives sampled", sweep[0], sweep[-1], log=True),
         Axis("Expected AP", 0, 1),
         key=[(name.upper(), Colour.PR, dash) for dash, name in enumerate(result.recommenders)],
     )

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from baserate.charts import curves
-from baserate.charts.chart import Axis, Canvas, Chart, share_axis
-from baserate.charts.style import WIDTH, Colour
+from baserate.charts import Axis, Canvas, Chart, Colour
 from baserate.formats import fine_pct, pct
+from baserate.lesson import drawing
+from baserate.lesson.drawing import (
+    log_share_axis,
+    share_axis,
+)
 from baserate.lesson.screening import Screening
 
 ACROSS, PITCH = 10, 9.4  # dots in a row, and points between them
@@ -15,11 +18,11 @@ def positives(result: Screening) -> Canvas:
     """People who test positive, in each setting."""
     canvas = Canvas(156)
     rows, columns = np.divmod(np.arange(result.dots), ACROSS)
-    step = (WIDTH - ACROSS * PITCH) / (len(result.settings) - 1)
+    step = (canvas.width - ACROSS * PITCH) / (len(result.settings) - 1)
     for place, (name, setting) in enumerate(result.settings.items()):
         left, ill = place * step, round((setting.point.precision or 0) * result.dots)
         x, y = left + (columns + 0.5) * PITCH, 26 + rows * PITCH
-        canvas.cases(x, y, np.arange(result.dots) < ill, 6.4)
+        drawing.cases(canvas, x, y, np.arange(result.dots) < ill, 6.4)
         canvas.text(left + 1, 144, name.capitalize(), ha="left", weight="bold")
         prevalence = f"prevalence {pct(setting.point.prevalence)}"
         canvas.text(left + 1, 129, prevalence, Colour.MUTED, ha="left")
@@ -33,11 +36,11 @@ def positives(result: Screening) -> Canvas:
 def risks(result: Screening) -> Chart:
     before, low = result.sweep_prevalence, result.sweep_if_negative[0]
     chart = Chart(
-        curves.log_share_axis("Risk before the test", before[0]),
-        curves.log_share_axis("Risk after the test", low),
+        log_share_axis("Risk before the test", before[0]),
+        log_share_axis("Risk after the test", low),
         height=262,
     )
-    chart.reference(before, before, "no test")
+    chart.reference("no test", before, before)
     chart.line(before, result.sweep_if_positive, "positive result", Colour.PR)
     chart.line(before, result.sweep_if_negative, "negative result", Colour.INK, 3)
     for name, setting in result.settings.items():
@@ -53,7 +56,7 @@ def twice(result: Screening) -> Chart:
     )
     chart.line(both.sweep_repeating, both.sweep_ppv, "two tests", Colour.PR, labelled=False)
     once = result.settings["screening"].point.precision or 0
-    chart.reference([0, 1], [once, once], "")
+    chart.reference("", [0, 1], [once, once])
     chart.note([0.02, 0.2], [once, once], "one test", Colour.MUTED)
     chart.point(both.sweep_repeating[0], best, "independent")
     chart.point(both.repeating, both.dependent.precision or 0, f"{pct(both.repeating)} repeat")
@@ -73,5 +76,5 @@ def verified(result: Screening) -> Chart:
         measured = [getattr(setting, name) for setting in study.sweep]
         chart.line(study.sweep_share, measured, name, colour, dash)
         chart.point(1, getattr(truth, name), f"true {name}", labelled=False)
-    chart.upright(study.share, f"{pct(study.share)} verified")
+    chart.reference(f"{pct(study.share)} verified", x=study.share)
     return chart

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from baserate import OperatingPoint, evaluate
-from baserate.analysis.results import Model, PeriodRow, Point
+from baserate import Evaluation, OperatingPoint, evaluate
 from baserate.lesson import bell_curves, splits
 from baserate.lesson.arithmetic import Floats
 from baserate.lesson.arithmetic.diagnostics import expected_point
+from baserate.lesson.days import Day, days_of
 
 SEED = 0
 ROC_AUC = 0.9
@@ -30,10 +30,11 @@ class BusyDays:
     miss_cost: float
     review_cost: float
     names: list[str]
-    days: tuple[PeriodRow, ...]  # at the threshold for the average day
-    promised: Point
-    delivered: Point
-    chosen: Point  # the best threshold when the capacity binds each day
+    days: list[Day]  # at the threshold for the average day
+    # The operating points of three evaluations, for the page.
+    promised: object
+    delivered: object
+    chosen: object  # the best threshold when the capacity binds each day
 
 
 @dataclass(frozen=True)
@@ -66,29 +67,25 @@ class Time:
     splits: splits.Splits
 
 
-def _point(model: Model) -> Point:
-    assert model.operating_point
-    return model.operating_point
-
-
 def _busy_days() -> BusyDays:
     cases = np.array(list(WEEK.values())) * 1_000
     days = [bell_curves.typical_sample(ROC_AUC, n * PREVALENCE, n - n * PREVALENCE) for n in cases]
     labels, scores, counts = (np.concatenate(column) for column in zip(*days, strict=True))
     day = np.repeat(np.arange(len(days)), [len(each[0]) for each in days])
 
-    def model(**options: Any) -> Model:
-        return evaluate(labels, scores, count=counts, **GOAL, **options).models[0]
+    def evaluated(**options: Any) -> Evaluation:
+        return evaluate(labels, scores, count=counts, **GOAL, **options)
 
-    promised = _point(model(volume=cases.mean()))
-    capped = model(time=day, threshold=promised.threshold)
+    promised = evaluated(volume=cases.mean()).models[0].operating_point
+    assert promised
+    capped = evaluated(time=day, threshold=promised.threshold)
     return BusyDays(
         **GOAL,
         names=list(WEEK),
-        days=capped.periods,
+        days=days_of(capped),
         promised=promised,
-        delivered=_point(capped),
-        chosen=_point(model(time=day)),
+        delivered=capped.models[0].operating_point,
+        chosen=evaluated(time=day).models[0].operating_point,
     )
 
 

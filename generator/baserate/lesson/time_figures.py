@@ -1,24 +1,27 @@
 """Evaluating over time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from baserate.analysis.results import PeriodRow
-from baserate.charts.chart import Axis, Chart, share_axis
-from baserate.charts.style import Colour
+from baserate.charts import Axis, Chart, Colour
 from baserate.formats import fine_pct
+from baserate.lesson.days import Day
+from baserate.lesson.drawing import (
+    share_axis,
+)
 from baserate.lesson.time import Time, World
 
 SHOPS_SHOWN = 36
 
 
 def queue(
-    days: Sequence[PeriodRow], names: Sequence[object], x: Axis, capacity: float, width: float
+    days: Sequence[Day], names: Sequence[object], x: Axis, capacity: float, width: float
 ) -> Chart:
     """A bar for each day's alerts: solid as far as they are reviewed, and pale beyond."""
-    raised = np.array([day.raised or 0 for day in days])
-    reviewed = np.array([day.alerts or 0 for day in days])
+    raised = np.array([day.raised for day in days])
+    reviewed = np.array([day.reviewed for day in days])
     chart = Chart(x, Axis("Alerts raised", 0, raised.max() * 1.1))
     places = np.arange(len(days))
     across = (places[:, np.newaxis] + np.array([-1, -1, 1, 1]) * width / 2).ravel()
@@ -26,7 +29,7 @@ def queue(
         chart.fill(across, np.outer(heights, [0, 1, 1, 0]).ravel(), Colour.INK, tint)
     chart.state({"day": names, "raised": raised, "reviewed": reviewed})
     chart.note(across, np.outer(raised, [0, 1, 1, 0]).ravel(), "", Colour.INK)
-    chart.level(capacity, "capacity")
+    chart.reference("capacity", y=capacity)
     return chart
 
 
@@ -36,8 +39,8 @@ def busy(result: Time) -> Chart:
     x = Axis("Day", -0.6, len(places) - 0.4, lambda day: week.names[int(day)], ticks=places)
     chart = queue(week.days, week.names, x, week.capacity, 0.7)
     busiest = max(places, key=lambda day: week.days[day].cases)
-    left, height = chart.position(busiest - 0.45, 0.93 * (week.days[busiest].raised or 0))[0]
-    chart.text(left, height, "never reviewed", Colour.MUTED, ha="right")
+    height = 0.93 * week.days[busiest].raised
+    chart.text(busiest - 0.45, height, "never reviewed", Colour.MUTED, ha="right")
     return chart
 
 
@@ -63,7 +66,7 @@ def late(result: Time) -> Chart:
     ticks = range(-round(labels.ages[-1]), 1, labels.mean_delay)
     days = Axis("Days ago", ticks[0], 0, lambda day: f"{abs(day):.0f}", ticks=ticks)
     chart = Chart(days, Axis("Recall", 0.5, 1, fine_pct), height=200)
-    chart.level(labels.recall, "truth")
+    chart.reference("truth", y=labels.recall)
     chart.line(-labels.ages, labels.measured, "as measured today", Colour.POSITIVE)
     chart.state({"days ago": labels.ages, "measured recall": labels.measured})
     return chart
@@ -79,8 +82,8 @@ def _split(result: Time, way: str, title: str) -> Chart:
     ):
         shown = (splits.fraud_shops < SHOPS_SHOWN) & (splits.ways[way].is_tested == is_tested)
         x, y = splits.fraud_days[shown], splits.fraud_shops[shown]
-        chart.plot(x, y, colour, ls="", marker=marker, ms=3.5 if is_tested else 7, clip_on=False)
-        chart.record(name, x, y)
+        dots: dict[str, Any] = {"ls": "", "marker": marker, "ms": 3.5 if is_tested else 7}
+        chart.line(x, y, name, colour, labelled=False, clip_on=False, **dots)
     return chart
 
 
@@ -90,5 +93,5 @@ def random_split(result: Time) -> Chart:
 
 def dated_split(result: Time) -> Chart:
     chart = _split(result, "dated", "Split by date")
-    chart.upright(result.splits.days - result.splits.test_days - 0.5, "")
+    chart.reference("", x=result.splits.days - result.splits.test_days - 0.5)
     return chart

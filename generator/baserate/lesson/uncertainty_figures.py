@@ -1,25 +1,24 @@
 """How far measurements stray."""
 
 from baserate import Estimate
-from baserate.charts import curves
-from baserate.charts.chart import Axis, Chart
-from baserate.charts.style import Colour
+from baserate.charts import Axis, Chart, Colour
+from baserate.lesson import drawing
 from baserate.lesson.uncertainty import Uncertainty
 
 
 def _positives_axis(result: Uncertainty) -> Axis:
     counts = [size.positives for size in result.sizes.values()]
-    name = "Positives in the test set (log scale)"
+    name = "Positives in the test set"
     return Axis(name, counts[0] / 1.5, counts[-1] * 1.5, log=True, ticks=counts)
 
 
 def _spread(result: Uncertainty, y: Axis, area: str, colour: Colour) -> Chart:
     chart = Chart(_positives_axis(result), y)
-    chart.level(getattr(result, area), "truth")
+    chart.reference("truth", y=getattr(result, area))
     for size in result.sizes.values():
         spread: Estimate = getattr(size, area)
         ends = [spread.low or 0, spread.high or 0]
-        chart.bar(size.positives, ends, "range", colour)
+        chart.interval(size.positives, ends, "range", colour)
         chart.point(size.positives, spread.value or 0, "mean", labelled=False)
     return chart
 
@@ -34,14 +33,14 @@ def ap(result: Uncertainty) -> Chart:
 
 def separate(result: Uncertainty) -> Chart:
     rows = {"old model": result.pairing.old, "new model": result.pairing.new}
-    return curves.interval_rows(rows, Axis("ROC-AUC", 0.84, 0.96), Colour.ROC, "Each model alone")
+    return drawing.interval_rows(rows, Axis("ROC-AUC", 0.84, 0.96), Colour.ROC, "Each model alone")
 
 
 def paired(result: Uncertainty) -> Chart:
     rows = {"unpaired": result.pairing.unpaired, "paired": result.pairing.paired}
     axis = Axis("New minus old", -0.045, 0.075, ticks=[-0.025, 0, 0.025, 0.05])
-    chart = curves.interval_rows(rows, axis, Colour.ROC, "Their difference")
-    chart.upright(0, "")
+    chart = drawing.interval_rows(rows, axis, Colour.ROC, "Their difference")
+    chart.reference("", x=0)
     return chart
 
 

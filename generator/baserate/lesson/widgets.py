@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup, escape
 
-from baserate import formats
+from baserate.formats import exact, pct, whole
 from baserate.lesson import explorer
 from baserate.lesson.calculator import SMALLEST_CROWD, Calculator
 from baserate.lesson.explorer import Explorer, Outcome, Settings
@@ -78,9 +78,7 @@ def _widget(view: Outcome, inputs: Inputs) -> Widget:
 
 def _query(settings: Settings) -> Markup:
     values = asdict(settings).items()
-    pairs = {
-        key: value if isinstance(value, str) else formats.exact(value) for key, value in values
-    }
+    pairs = {key: value if isinstance(value, str) else exact(value) for key, value in values}
     return Markup("?" + urlencode(pairs))
 
 
@@ -95,8 +93,8 @@ def run(explorer: Explorer, calculator: Calculator, inputs: Inputs) -> dict[str,
         "queries": {name: _query(view.settings) for name, view in explorer.presets.items()},
         "unit_square": Markup("0 0 1 1"),
         "diagonal": Markup("0,0 1,1"),
-        "zero": Markup(formats.whole(0)),
-        "one": Markup(formats.whole(1)),
-        "share_ticks": [Markup(formats.pct(share)) for share in (0, 0.5, 1)],
-        "score_ticks": [Markup(formats.whole(score)) for score in inputs.model.scores()],
+        "zero": Markup(whole(0)),
+        "one": Markup(whole(1)),
+        "share_ticks": [Markup(pct(share)) for share in (0, 0.5, 1)],
+        "score_ticks": [Markup(whole(score)) for score in inputs.model.scores()],
     }

@@ -1,7 +1,7 @@
 """A scenario's chart function, drawn.
 
 `chart(result, ax)` draws on matplotlib axes, and may return its data as a mapping of columns.
-`chart(result)` returns a Canvas of baserate's own kit.
+`chart(result)` returns a Chart or a Canvas of `baserate.charts`.
 """
 
 import inspect
@@ -16,7 +16,7 @@ from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
 from baserate.charts import svg
-from baserate.charts.chart import Canvas, Row
+from baserate.charts.canvas import Canvas, Row, Sheet, finished
 from baserate.charts.replay import REPLAYED
 from baserate.charts.style import FONT_SIZE, MODEL_COLOURS, WIDTH, Colour
 from baserate.publish.errors import BuildError
@@ -63,34 +63,38 @@ def _drawn(axes: Axes) -> Iterator[Row]:
         yield from ((label, x_name, x, y_name, y) for x, y in points)
 
 
-class _OwnAxes(Canvas):
-    def __init__(self, function: Callable[..., Any], result: object) -> None:
-        size = (WIDTH / 72, HEIGHT / 72)
-        self.figure = Figure(figsize=size, dpi=72, frameon=False, layout="constrained")
-        self.axes, self.columns = self.figure.add_subplot(), {}
-        stated = function(result, self.axes)
-        if not any(axes.has_data() or axes.texts for axes in self.figure.axes):
-            raise BuildError(f"`{function.__name__}` drew nothing on the `ax` that it was given")
-        self.data = [row for axes in self.figure.axes for row in _drawn(axes)]
-        if standard := REPLAYED.get(self.axes):
-            self.data, self.columns = standard.data, standard.columns
-        if isinstance(stated, Mapping):
-            self.state(stated)
+def _on_own_axes(function: Callable[..., Any], result: object) -> Sheet:
+    figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72, frameon=False, layout="constrained")
+    ax = figure.add_subplot()
+    stated = function(result, ax)
+    if not any(axes.has_data() or axes.texts for axes in figure.axes):
+        raise BuildError(
+            f"`{function.__name__}` drew nothing on the `ax` that it was given. "
+            "To return a Chart, take no `ax`"
+        )
+    sheet = Sheet(figure, [row for axes in figure.axes for row in _drawn(axes)])
+    if standard := REPLAYED.get(ax):
+        sheet = replace(finished(standard), figure=figure)
+    if isinstance(stated, Mapping):
+        sheet.state(stated)
+    return sheet
 
 
-def _from_the_kit(function: Callable[..., Any], result: object) -> Canvas:
+def _from_the_kit(function: Callable[..., Any], result: object) -> Sheet:
     chart = function(result)
     if not isinstance(chart, Canvas):
-        raise BuildError(f"write `def {function.__name__}(result, ax)`, and draw on `ax`")
-    return chart
+        raise BuildError(
+            f"write `def {function.__name__}(result, ax)`, and draw on `ax`, or return a Chart"
+        )
+    return finished(chart)
 
 
 def draw(function: Callable[..., Any], result: object) -> svg.Drawing:
     parameters = inspect.signature(function).parameters.values()
     if sum(each.default is each.empty or each.name == "ax" for each in parameters) < 2:
-        return svg.draw(_from_the_kit, function, result)
+        return svg.draw(_from_the_kit(function, result))
     with matplotlib.style.context(["default", STYLE]):
-        drawing = svg.draw(_OwnAxes, function, result)
+        drawing = svg.draw(_on_own_axes(function, result))
     # Error bars and box plots are black whatever the style, and would be lost on a dark page.
     body = drawing.body.replace("stroke: #000000", f"stroke: {Colour.INK.value}")
     return replace(drawing, body=body)

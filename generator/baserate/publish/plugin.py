@@ -1,8 +1,8 @@
 """The thin MkDocs plugin: it hands over generated files, and nothing is written into docs/."""
 
-import os
+import contextlib
 from dataclasses import asdict, is_dataclass
-from datetime import UTC, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,6 @@ from baserate.publish import output, search, settings
 from baserate.publish.errors import BuildError
 from baserate.publish.pages import generate, page_names
 from baserate.publish.scenarios import Scenarios
-from baserate.version import RELEASED
 
 # A mkdocs.yml of 1.0.0 has no settings and no folder of scenarios, and means these.
 LESSON = "baserate.lesson"
@@ -73,10 +72,6 @@ class BaseratePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
             settings.apply_defaults(config)
         except BuildError as error:
             raise PluginError(str(error)) from error
-        if self._source() == LESSON:
-            # MkDocs dates the sitemap by this, and two builds of one edition must not differ.
-            released = datetime.fromisoformat(RELEASED).replace(tzinfo=UTC)
-            os.environ.setdefault("SOURCE_DATE_EPOCH", str(int(released.timestamp())))
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Runs before MkDocs empties the site, so a false claim leaves the last one whole."""
@@ -84,7 +79,7 @@ class BaseratePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         if published and not published.is_file():
             if self._source() != LESSON:
                 raise PluginError(f"mkdocs.yml, published: {published} does not exist")
-            published = None  # the wheel holds the lesson, but not its list
+            published = None  # a copy of its pages need not have its tests, where the list is
         try:
             scenarios = self._current_scenarios(config)
             if scenarios.has("edition"):
@@ -148,6 +143,9 @@ class BaseratePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         self.page = page
+        # The sitemap is dated by this, and two builds of one edition must not differ.
+        with contextlib.suppress(KeyError, TypeError, ValueError):  # no edition, or no date
+            page.update_date = str(date.fromisoformat(str(config.extra["edition"]["released"])))
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files

@@ -70,11 +70,11 @@ class Evaluation(Analysis):
         """
         from matplotlib.axes import Axes
 
-        from baserate.charts import replay, standard
+        from baserate.charts import replay, standard_chart
 
         if ax is not None and not isinstance(ax, Axes):
             raise InputError(f"`ax` must be one matplotlib Axes, not {type(ax).__name__!r}")
-        chart = standard.chart(self, kind, model)
+        chart = standard_chart(self, kind, model=model)
         if ax is None:
             from matplotlib import pyplot
 

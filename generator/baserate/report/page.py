@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from baserate.analysis.results import Analysis
 from baserate.charts import standard, svg
-from baserate.charts.chart import Canvas
+from baserate.charts.canvas import Canvas, finished
 from baserate.charts.workload import funnel
 from baserate.formats import printable
 from baserate.publish.environment import render
@@ -95,7 +95,7 @@ class Report:
             kind, *place = str(chart).split(".")
             make: Callable[..., Canvas] = funnel if kind == "funnel" else standard.KINDS[kind].draw
             model = [self.result.models[int(number)] for number in place]
-            self._drawings[chart] = svg.draw(make, self.result, *model)
+            self._drawings[chart] = svg.draw(finished(make(self.result, *model)))
         return self._drawings[chart]
 
 

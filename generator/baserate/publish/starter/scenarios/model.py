@@ -1,6 +1,7 @@
 """What the model card computes. Templates see the result of `run` as `model`."""
 
 import baserate
+from baserate.charts import standard_chart
 
 THRESHOLD = 0.4
 PROMISED_RECALL = 0.8
@@ -19,9 +20,9 @@ def run():
     }
 
 
-def precision_recall(model, ax):
+def precision_recall(model):
     """One of baserate's standard charts."""
-    model["evaluation"].plot("pr", ax)
+    return standard_chart(model["evaluation"], "pr")
 
 
 def recall_by_group(model, ax):
