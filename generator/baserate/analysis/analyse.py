@@ -9,8 +9,8 @@ from baserate.analysis.judging import cautions, comparisons, loss
 from baserate.analysis.judging.baselines import baselines
 from baserate.analysis.judging.verdict import verdict
 from baserate.analysis.options import Options
-from baserate.analysis.results import Analysis, Caution, Data, Model, Period, Verdict
-from baserate.analysis.risks.distributions import Distributions, distributions
+from baserate.analysis.results import Analysis, Data, Period
+from baserate.analysis.risks.distributions import distributions
 from baserate.analysis.rows.gather import Gathered, gather
 from baserate.analysis.rows.population import Population
 from baserate.analysis.rows.spool import spooling
@@ -50,7 +50,7 @@ def analyse(
             *cautions.of_reading(reading, data),
             *cautions.of_goal(population, period),
             *cautions.of_costs(population, described[names.index(decided.model)]),
-            *_of_amounts(gathered, reading, described, scores, decided, period),
+            *loss.cautions(gathered, reading, described, scores, decided, period),
             *cautions.of_slices([name for name, *_ in slices], period),
             *(
                 each
@@ -67,32 +67,6 @@ def _slices(population: Population, names: Sequence[str], count: int) -> Iterato
         if code in population.parts:
             part = population.slice(code)
             yield name, part, areas.measure(part, count)[0] if part.census.cases.all() else None
-
-
-def _of_amounts(
-    gathered: Gathered,
-    reading: Reading,
-    described: tuple[Model, ...],
-    scores: Sequence[Distributions],
-    decided: Verdict,
-    period: Period,
-) -> Iterator[Caution]:
-    options = gathered.options
-    if not isinstance(options.miss_cost, str):
-        return
-    are_known = not reading.has_blank_miss_costs and loss.negatives_have_amounts(gathered)
-    if options.rank_by == "loss" and not are_known:
-        yield Caution(
-            "leaked-amounts",
-            "Only positives have a miss cost, so ranking by it gives the label away. Use an "
-            "amount that is known for every case before its label.",
-            changes_decision=True,
-        )
-    lead = scores[[model.name for model in described].index(decided.model)]
-    are_risks = lead.lowest >= 0 and lead.highest <= 1 and not options.lower_is_positive
-    is_trusted = decided.code not in ("too-little-data", "no-better-than-chance")
-    if options.rank_by == "score" and options.chooses and are_known and are_risks and is_trusted:
-        yield from loss.hint(gathered, described, decided, period)
 
 
 def _data(gathered: Gathered, plan: Plan, reading: Reading) -> Data:

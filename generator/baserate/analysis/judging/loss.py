@@ -1,7 +1,7 @@
-"""Whether ranking by score times the cost of a miss would clearly save more."""
+"""Ranking by score times the cost of a miss: when it leaks, and when it would clearly save more."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,19 +9,46 @@ import numpy as np
 from baserate.analysis.choosing import points, trial
 from baserate.analysis.judging.phrases import per, span
 from baserate.analysis.results import Caution, Model, Period, Verdict
+from baserate.analysis.risks.distributions import Distributions
 from baserate.analysis.rows.gather import Gathered
-from baserate.core.cases import Cases
+from baserate.core.cases import Cases, Reading
 from baserate.formats import fine
 
 
-def negatives_have_amounts(gathered: Gathered) -> bool:
+def cautions(
+    gathered: Gathered,
+    reading: Reading,
+    described: tuple[Model, ...],
+    scores: Sequence[Distributions],
+    decided: Verdict,
+    period: Period,
+) -> Iterator[Caution]:
+    options = gathered.options
+    if not isinstance(options.miss_cost, str):
+        return
+    are_known = not reading.has_blank_miss_costs and _negatives_have_amounts(gathered)
+    if options.rank_by == "loss" and not are_known:
+        yield Caution(
+            "leaked-amounts",
+            "Only positives have a miss cost, so ranking by it gives the label away. Use an "
+            "amount that is known for every case before its label.",
+            changes_decision=True,
+        )
+    lead = scores[[model.name for model in described].index(decided.model)]
+    are_risks = lead.lowest >= 0 and lead.highest <= 1 and not options.lower_is_positive
+    is_trusted = decided.code not in ("too-little-data", "no-better-than-chance")
+    if options.rank_by == "score" and options.chooses and are_known and are_risks and is_trusted:
+        yield from _hint(gathered, described, decided, period)
+
+
+def _negatives_have_amounts(gathered: Gathered) -> bool:
     return any(
         block.miss_cost is not None and np.any(block.miss_cost, where=~block.labels)
         for block in gathered.raw
     )
 
 
-def hint(
+def _hint(
     gathered: Gathered, models: tuple[Model, ...], verdict: Verdict, period: Period
 ) -> Iterator[Caution]:
     """For scores within 0..1, with a miss cost known for every case."""
