@@ -17,7 +17,8 @@ def run() -> dict[str, Any]:
 
 def recall(weekly: dict[str, Any]) -> Chart:
     weeks = weekly["weeks"]
-    chart = Chart(Axis("Week", weeks[0], weeks[-1]), Axis("Recall", 0.6, 1, pct))
+    x = Axis("Week", weeks[0], weeks[-1])
+    chart = Chart(x, Axis("Recall", 0.6, 1, pct))
     chart.reference("promised", y=weekly["promised"])
     chart.line(weeks, weekly["north"], "north", Colour.FIRST)
     chart.line(weeks, weekly["south"], "south", Colour.SECOND, dash=2)
