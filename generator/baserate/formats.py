@@ -4,9 +4,12 @@ One rounding rule: drop floating-point noise past twelve digits, then round halv
 The names in `__all__` are public, as functions and as the templates' filters.
 """
 
+import functools
+import math
 import unicodedata
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Concatenate, ParamSpec
 
 __all__ = [
     "area",
@@ -26,6 +29,21 @@ __all__ = [
 UNDEFINED = "undefined"
 _ROOMY = Context(prec=700, rounding=ROUND_HALF_UP)  # holds any float in full
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_More = ParamSpec("_More")
+FORMATS: dict[str, Callable[..., str]] = {}
+
+
+def _format(
+    write: Callable[Concatenate[float, _More], str],
+) -> Callable[Concatenate[float | None, _More], str]:
+    """Lists it for the templates, and lets it take a value that is undefined."""
+
+    @functools.wraps(write)
+    def written(value: float | None, /, *more: _More.args, **named: _More.kwargs) -> str:
+        return UNDEFINED if value is None or math.isnan(value) else write(value, *more, **named)
+
+    FORMATS[write.__name__] = written
+    return written
 
 
 def _decimal(value: float) -> Decimal:
@@ -59,26 +77,31 @@ def _percent(value: float, digits: int) -> str:
     return _trimmed(_fixed(exact, places)) + "%"
 
 
+@_format
 def num(value: float) -> str:
     """0.16, 16, 1,605"""
     return _significant(value, 2)
 
 
+@_format
 def fine(value: float) -> str:
     """0.16, 15.9, 1,605"""
     return _significant(value, 3)
 
 
+@_format
 def pct(value: float) -> str:
     """86%, 5.9%, 0.062%"""
     return _percent(value, 2)
 
 
+@_format
 def fine_pct(value: float) -> str:
     """86.2%, 5.92%, 0.0623%"""
     return _percent(value, 3)
 
 
+@_format
 def decimals(value: float, places: float) -> str:
     return _fixed(_decimal(value), int(places))
 
@@ -91,34 +114,41 @@ def _area(value: float, places: int) -> str:
     return _fixed(exact, places)
 
 
+@_format
 def area(value: float) -> str:
     """Four decimals, and more where they would hide the value: 0.9092, 0.0011, 0.00011"""
     return _area(value, 4)
 
 
+@_format
 def short_area(value: float) -> str:
     """0.91, 0.095, 0.997"""
     return _area(value, 2)
 
 
+@_format
 def whole(value: float) -> str:
     return decimals(value, 0)
 
 
+@_format
 def one_in(share: float) -> str:
-    return f"1 in {num(1 / share)}"
+    return f"1 in {num(1 / share)}" if share else "none"
 
 
+@_format
 def words(value: float) -> str:
     """Small counts in words: eight"""
     return _WORDS[int(value)] if value in range(len(_WORDS)) else fine(value)
 
 
+@_format
 def exact(value: float) -> str:
     """The shortest digits that read back as the same float, as a threshold needs."""
     return repr(float(value)).removesuffix(".0")
 
 
+@_format
 def size(value: float) -> str:
     """Without its sign, for a sentence that says "more" or "less" itself."""
     return fine(abs(value))
@@ -127,9 +157,6 @@ def size(value: float) -> str:
 def tick(value: float) -> str:
     """Short enough for an axis, at any size: 2,500, 1.5e+09"""
     return fine(value) if not value or 1e-4 <= abs(value) < 1e8 else f"{value:.3g}"
-
-
-FORMATS: dict[str, Callable[..., str]] = {name: globals()[name] for name in __all__}
 
 
 def printable(text: str) -> str:

@@ -7,10 +7,11 @@ import numpy as np
 import pandas
 import pytest
 
-from baserate import InputError
+from baserate import InputError, formats
 from baserate.charts import Axis, Canvas, Chart, Colour, svg
+from baserate.charts.axis import ticks_of
 from baserate.charts.canvas import finished
-from baserate.formats import pct
+from baserate.formats import exact, fine, pct, short_area
 
 
 @pytest.fixture
@@ -34,10 +35,57 @@ def test_an_undefined_value_is_a_gap_in_the_line_its_tint_and_its_data(chart, co
     assert "north" in texts(chart) and "nowhere" not in texts(chart)
 
 
+def test_a_value_between_two_gaps_is_still_drawn(chart):
+    chart.line(range(1, 6), [0.2, 0.3, None, 0.9, None], "north", Colour.PR)
+    (line,) = (x for x in finished(chart).figure.axes[0].lines if x.get_color() == Colour.PR)
+    assert (line.get_marker(), line.get_markevery()) == ("o", [3])
+
+
+def test_a_zero_on_a_log_axis_is_a_gap_but_stays_in_the_data():
+    chart = Chart(Axis("Week", 1, 3), Axis("Misses", 1, 100, log=True))
+    chart.line([1, 2, 3], [20, 0, 30], "north", Colour.PR)
+    sheet = finished(chart)
+    (line,) = (x for x in sheet.figure.axes[0].lines if x.get_color() == Colour.PR)
+    assert np.isnan(line.get_ydata()[1]) and [row[4] for row in sheet.rows] == [20, 0, 30]
+
+
+def test_a_mark_off_the_axes_is_neither_drawn_nor_labelled_but_listed(chart):
+    chart.line([1, 2], [80, 90], "percent")
+    chart.reference(x=0, label="launch")
+    chart.line([1, 2], [0.5, 7], "cut")
+    chart.point(5, 0.1 + 0.2 + 0.7 + 1e-15, "corner")
+    assert finished(chart).hidden == [
+        "the line 'percent' lies at 80, off the axis 'Recall', which runs from 0 to 1",
+        "the reference 'launch' lies at 0, off the axis 'Week', which runs from 1 to 5",
+    ]
+    assert {"percent", "launch", "cut", "corner"} & set(texts(chart)) == {"cut", "corner"}
+
+
+@pytest.mark.parametrize(
+    ("axis", "written"),
+    [
+        (Axis("", 0.9, 0.92, short_area), "0.90 0.91 0.92"),
+        (Axis("", 0.98, 1, pct), "98% 99% 100%"),
+        (Axis("", 0.8, 0.92, pct), "80% 85% 90%"),
+        (Axis("", 0, 1.2, fine), "0 0.25 0.5 0.75 1"),
+        (Axis("", 2023, 2025, exact), "2023 2024 2025"),
+    ],
+)
+def test_no_tick_is_rounded_or_falls_between_two_counts(axis, written):
+    assert " ".join(map(axis.format, ticks_of(axis))) == written
+
+
+def test_each_format_of_the_templates_is_a_function_that_takes_the_undefined():
+    assert sorted(formats.FORMATS) == formats.__all__
+    for name, write in formats.FORMATS.items():
+        more = [2] if name == "decimals" else []
+        assert write(None, *more) == write(np.nan, *more) == "undefined" != write(0, *more)
+
+
 def test_a_reference_gives_only_the_value_that_it_marks(chart):
-    chart.reference("promised", y=0.8)
-    chart.reference("launch", x=2)
-    chart.reference("plan", [1, 5], [0.1, 0.9])
+    chart.reference(y=0.8, label="promised")
+    chart.reference(x=2, label="launch")
+    chart.reference([1, 5], [0.1, 0.9], "plan")
     found = [(row[2], row[4]) for row in finished(chart).rows]
     assert found == [("", 0.8), (2, ""), (1, 0.1), (5, 0.9)]
 
@@ -79,14 +127,17 @@ def test_any_axis_has_ticks_to_read_it_by(axis):
         (lambda _: Axis("Cost", 0, 1, log=True), "must start above 0"),
         (lambda _: Axis("Cost", 0, None), "finite numbers"),
         (lambda _: Axis("Day", date(2026, 1, 1), date(2026, 2, 1)), "finite numbers"),
+        (lambda _: Axis("Recall", 0, 1, "pct"), "is a function"),
+        (lambda chart: Chart(chart.x, chart.y, key=["old", "new"]), "each entry of `key`"),
+        (lambda chart: chart.line([1], [1], "a", dash="--"), "`dash` is a number"),
         (lambda _: Chart("Week", "Recall"), "needs two axes"),
         (lambda chart: chart.line([1, 2], [1, 2, 3], "a"), "columns of one length"),
         (lambda chart: chart.line(["May"], [1], "a"), "must be numbers"),
         (lambda chart: chart.line([1], [1], "a", "red"), "POSITIVE, NEGATIVE"),
         (lambda chart: chart.line([1], [1], "a", color=Colour.PR), "give `colour`"),
-        (lambda chart: chart.reference("a", y=[0.1, 0.2]), "one number"),
-        (lambda chart: chart.reference("a"), "one number"),
-        (lambda _: Canvas(9).state({"a": [1], "b": []}), "differ in length"),
+        (lambda chart: chart.reference(y=[0.1, 0.2], label="a"), "one number"),
+        (lambda chart: chart.reference(label="a"), "one number"),
+        (lambda _: Canvas(9).set_data({"a": [1], "b": []}), "differ in length"),
     ],
 )
 def test_a_mistake_is_named(chart, mistake, message):

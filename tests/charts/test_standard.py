@@ -39,7 +39,7 @@ def test_axes_fit_the_data(result):
     chart = standard_chart(result, "calibration")
     assert chart.x.log and chart.x.low <= 0.01
     chart = standard_chart(result, "alerts-over-time")
-    assert {chart.x.text(tick): tick for tick in ticks_of(chart.x)} == {
+    assert {chart.x.format(tick): tick for tick in ticks_of(chart.x)} == {
         "Jan 2024": 17,
         "Feb 2024": 48,
     }
@@ -82,3 +82,9 @@ def test_a_period_can_be_named_unless_the_times_name_it(result):
     assert standard_chart(result, "cost", period="week").y.name == "Cost in a day"
     with pytest.raises(InputError, match="needs an Evaluation, not 'dict'"):
         standard_chart({"evaluation": result}, "pr")
+
+
+@pytest.mark.parametrize("kind", [x for x, kind in standard.KINDS.items() if kind.of_one_model])
+def test_a_chart_of_one_model_among_several_says_whose_it_is(result, kind):
+    title = standard_chart(result, kind, model="c").title
+    assert title == ("" if kind == "prevalence-over-time" else "c")

@@ -9,6 +9,7 @@ import pytest
 from baserate.publish.errors import BuildError
 from baserate.publish.pages import generate
 from baserate.publish.scenarios import Scenarios
+from conftest import ROOT
 from projects import write
 
 MODEL = """\
@@ -184,11 +185,40 @@ def test_a_figure_of_ones_own_follows_the_theme_and_gives_its_data(made, drawing
     assert "var(--first)" in files["index.md"] and "#000000" not in files["index.md"]
 
 
+def test_a_figure_without_data_offers_no_csv_and_any_script_is_left_to_the_browser(made):
+    files = made(FIGURE, f"{MODEL}\ndef chart(result, ax): ax.text(0, 0, '東京')")
+    assert "東京" in files["data/index/figure-f.svg"] and "CSV" not in files["index.md"]
+
+
+def test_a_false_claim_gives_the_item_that_it_picked(made):
+    model = "def run(): return {'recalls': [0.9, 0.21], 'promised': 0.8, 'none': None}"
+    with pytest.raises(BuildError, match=r"model\.recalls\.1 = 0\.21, model\.promised = 0\.8$"):
+        made("{% claim model.recalls | last > model.promised %}So.{% endclaim %}", model)
+    guarded = "{% claim model.none is none or model.none | last > 1 %}So.{% endclaim %}"
+    assert made(guarded, model)["index.md"] == "So."
+
+
+def test_the_manuals_reference_can_be_cited_once_it_has_a_page(made, tmp_path):
+    manual = (ROOT / "docs/manual/pages.md").read_text(encoding="utf-8")
+    write(tmp_path, {"templates/references.toml": re.search("```toml(.*?)```", manual, re.S)[1]})
+    with pytest.raises(BuildError, match="line 1: a citation needs templates/reference/references"):
+        made('{{ cite("elkan") }}')
+    files = made('{{ cite("elkan") }}', **{"reference/references": "{{ bibliography() }}"})
+    assert files["index.md"] == "[Elkan (2001)](reference/references.md#elkan)"
+    assert "{ #elkan " in files["reference/references.md"]
+
+
 @pytest.mark.parametrize(
     ("chart", "message"),
     [
         ("", 'the chart "model.chart" needs `run` and `chart` in scenarios/model.py'),
-        ("def chart(result): pass", r"write `def chart\(result, ax\)`"),
+        ("def chart(result): pass", r"line 16: return a Chart, or write `def chart\(result, ax\)`"),
+        (
+            "from baserate.charts import Axis, Chart\ndef chart(result):\n"
+            "  chart = Chart(Axis('Week', 1, 9), Axis('Recall', 0.6, 1))\n"
+            "  chart.point(9, 0.21, 'latest'); return chart",
+            "line 17: in `chart`, the point 'latest' lies at 0.21, off the axis 'Recall'",
+        ),
         ("def chart(result, ax): pass", "drew nothing"),
         ("def chart(result, ax): ax.plot([1], [1, 2])", r"model\.py, line 16: ValueError"),
     ],

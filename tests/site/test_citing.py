@@ -104,7 +104,7 @@ def test_a_figures_download_is_its_data_and_not_its_outline(site):
 
     chart = Chart(drawing.RECALL, drawing.PRECISION)
     chart.line(*drawing.pr_steps(Curve.from_scores([1, 0, 1], [3, 2, 1])), "steps", Colour.PR)
-    chart.reference("chance", y=0.25)
+    chart.reference(y=0.25, label="chance")
     assert steps(chart) == [(0.5, 1), (1, pytest.approx(2 / 3)), ("", 0.25)]
     days = list(csv.reader(text_of(site, "deeper/data/flights/figure-days.csv").splitlines()))[1:]
     assert len({date.fromisoformat(row[0]) for row in days}) == len(days) == 92

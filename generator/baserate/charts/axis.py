@@ -3,24 +3,29 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 
+import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from baserate import formats
-from baserate.core.validation import InputError
+from baserate.core.validation import Floats, InputError
+
+_ROUNDING = 1e-9
+# From the most ticks to the fewest: how many gaps at most, and how wide each may be.
+_SPACINGS = ((5, (1, 2, 2.5, 5, 10)), *((gaps, (1, 2, 5, 10)) for gaps in (5, 3, 2, 1)))
 
 
 @dataclass(frozen=True)
 class Axis:
-    """One side of a `Chart`. For dates or names, number them, and give `ticks` and `text`.
+    """One side of a `Chart`. For dates or names, number them, and give `ticks` and `format`.
 
     Attributes:
         name: What it measures.
         low, high: Its ends. It does not grow to fit the marks, and a line is cut at its edge.
-        text: A function that writes a tick, such as one of the formats. By default, `fine`.
-        log: Whether it is logarithmic. The chart then says so, after the name.
-        ticks: Where they go. By default, at a few round numbers.
+        format: A function that writes a tick. By default, `fine`. For years, use `exact`.
+        log: Whether it is logarithmic. The chart then says so, and a zero leaves a gap.
+        ticks: Where they go. By default, at a few round numbers. Keep their words short.
 
     Examples:
         >>> from baserate.charts import Axis
@@ -32,11 +37,13 @@ class Axis:
     name: str
     low: float
     high: float
-    text: Callable[[float], str] = formats.fine
+    format: Callable[[float], str] = formats.fine
     log: bool = False
     ticks: Sequence[float] | None = None
 
     def __post_init__(self) -> None:
+        if not callable(self.format):
+            raise InputError(f"`format` is a function, such as pct, not {self.format!r}")
         ends = self.low, self.high
         if not all(isinstance(end, Real) and math.isfinite(end) for end in ends):
             rule = "must start and end at finite numbers"
@@ -62,5 +69,29 @@ def ticks_of(axis: Axis) -> list[float]:
             return [axis.low, axis.high]
         powers = range(last, first - 1, -((last - first) // 6 + 1))
         return [10.0**power for power in reversed(powers)]
-    ticks = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(axis.low, axis.high)
-    return [tick for tick in ticks if axis.low - 1e-12 <= tick <= axis.high + abs(axis.high) * 1e-9]
+    counts = isinstance(axis.low, Integral) and isinstance(axis.high, Integral)
+    is_whole = counts and axis.high - axis.low > 1  # a week, say, but not a share from 0 to 1
+    for gaps, widths in _SPACINGS:
+        found = MaxNLocator(gaps, steps=widths, integer=is_whole).tick_values(axis.low, axis.high)
+        slack, step = _ROUNDING * (axis.high - axis.low), found[1] - found[0]
+        ticks = [tick for tick in found if axis.low - slack <= tick <= axis.high + slack]
+        # A format that cannot tell a tick from one last digit more would round it.
+        digit = 10.0 ** math.floor(math.log10(step * (1 + 1e-6)))
+        digit /= 10 if math.isclose(step / digit, 2.5, rel_tol=1e-3) else 1
+        if all(axis.format(tick) != axis.format(tick - digit) for tick in ticks[1:]):
+            break
+    return ticks
+
+
+def why_hidden(axis: Axis, values: Floats) -> str:
+    """Nothing, if a mark with these values reaches the axis."""
+    low, high = float(values.min()), float(values.max())
+    if axis.low <= high + abs(high) * _ROUNDING and low - abs(low) * _ROUNDING <= axis.high:
+        return ""
+    nearest, ends = high if high < axis.low else low, f"{axis.low:g} to {axis.high:g}"
+    return f"lies at {nearest:g}, off the axis {axis.name!r}, which runs from {ends}"
+
+
+def placeable(axis: Axis, values: Floats) -> Floats:
+    """A log axis has no place for zero, and a line that dived towards it would mislead."""
+    return np.where(values > 0, values, np.nan) if axis.log else values

@@ -28,8 +28,9 @@ class Sheet:
     figure: Figure
     rows: list[Row] = field(default_factory=list)
     columns: dict[str, list[Any]] = field(default_factory=dict)
+    hidden: list[str] = field(default_factory=list)  # each mark that the axes left out, and why
 
-    def state(self, columns: Mapping[str, Iterable[Any]]) -> None:
+    def set_data(self, columns: Mapping[str, Iterable[Any]]) -> None:
         self.columns = {name: list(values) for name, values in columns.items()}
         if len({len(values) for values in self.columns.values()}) > 1:
             raise InputError(f"the columns {', '.join(columns)} differ in length")
@@ -134,13 +135,13 @@ class Canvas:
         xs, ys = [x, x + width, x + width, x], [y, y, y + height, y + height]
         self.fill(xs, ys, colour, tint, edge=0.8)
 
-    def state(self, columns: Mapping[str, Iterable[Any]]) -> None:
+    def set_data(self, columns: Mapping[str, Iterable[Any]]) -> None:
         """Give the figure's CSV these `columns`, by name, in place of the points drawn.
 
         Examples:
-            >>> canvas.state({"outcome": ["caught", "missed"], "share": [0.86, 0.14]})
+            >>> canvas.set_data({"outcome": ["caught", "missed"], "share": [0.86, 0.14]})
         """
-        self._sheet.state(columns)
+        self._sheet.set_data(columns)
 
     def _position(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """From the axes' units to points, with a row for each."""
@@ -161,7 +162,12 @@ class Canvas:
         """Called when every mark is in place."""
 
 
+def pardon(canvas: Canvas) -> None:
+    """The marks that are hidden so far were optional."""
+    canvas._sheet.hidden.clear()
+
+
 def finished(canvas: Canvas) -> Sheet:
-    """The rest of the package reads a drawing through this, which stays out of the public class."""
+    """The rest of the package reads a drawing through this, and not through its public class."""
     canvas._finish()
     return canvas._sheet

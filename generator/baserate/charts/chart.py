@@ -10,12 +10,12 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from baserate.charts.axis import Axis, title_of
+from baserate.charts.axis import Axis, placeable, title_of, why_hidden
 from baserate.charts.canvas import points
 from baserate.charts.frame import KEY_CHARACTERS, Frame
 from baserate.charts.labels import Layout
 from baserate.charts.style import CHARACTER_WIDTH, Colour, Look, dashes
-from baserate.core.validation import Floats, InputError
+from baserate.core.validation import Floats, InputError, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,18 @@ def _without_corners(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return (x[1::2], y[1::2]) if is_stairs else (x, y)
 
 
+def _runs(values: Floats) -> list[Ints]:
+    """The places in each stretch between gaps."""
+    defined = np.flatnonzero(~np.isnan(values))
+    return [run for run in np.split(defined, np.flatnonzero(np.diff(defined) > 1) + 1) if len(run)]
+
+
 class Chart(Frame):
     """Two named axes, and marks whose labels find their own place.
 
     A mark's `x` and `y` are numbers or columns, in which `None` and NaN leave a gap. Its `label`
-    also names it in the CSV. A chart has the methods of a `Canvas` too, in its axes' units.
+    also names it in the CSV. A mark that lies wholly off the axes stops the build. A chart has the
+    methods of a `Canvas` too, in its axes' units.
 
     Args:
         x, y: Each an `Axis`. They are attributes too, as is the title.
@@ -52,6 +59,7 @@ class Chart(Frame):
     Examples:
         >>> from baserate.charts import Chart, Colour
         >>> chart = Chart(Axis("Week", 1, 4), recall)
+        >>> crowded = Chart(days, recall, key=[("old", Colour.FIRST, 0), ("new", Colour.SECOND, 1)])
     """
 
     def __init__(
@@ -59,6 +67,8 @@ class Chart(Frame):
     ) -> None:
         if not (isinstance(x, Axis) and isinstance(y, Axis)):
             raise InputError('a chart needs two axes, each such as Axis("Recall", 0, 1)')
+        if not all(isinstance(entry, tuple | list) and len(entry) == 3 for entry in key):
+            raise InputError('each entry of `key` is such as ("north", Colour.FIRST, 0)')
         super().__init__(x, y, title, height, key)
         self._marks: list[Mark] = []
         self._layout = Layout(self._size)
@@ -74,7 +84,7 @@ class Chart(Frame):
         dash: int = 0,
         *,
         labelled: bool = True,
-        keyed: bool = False,
+        show_dash: bool = False,
         shaded: bool = False,
         **style: Any,
     ) -> None:
@@ -83,7 +93,7 @@ class Chart(Frame):
         Args:
             dash: 0 is solid, and 1 to 5 are patterns. They tell lines apart without colour.
             labelled: Whether to show the label.
-            keyed: Whether the label shows a sample of the dashes, for lines that overlap.
+            show_dash: Whether the label shows a sample of the dashes, for lines that overlap.
             shaded: Whether to tint the area under it.
             style: Any of matplotlib's for lines.
 
@@ -91,17 +101,18 @@ class Chart(Frame):
             >>> chart.line([1, 2, 3, 4], [0.9, 0.88, None, 0.7], "north", marker="o")
         """
         mark = Mark("line", label, colour, *points(x, y))
+        xs, ys = self._admit(mark)
         if shaded:
-            self._tint(mark.x, np.full(len(mark.x), self.y.low), mark.y, colour, 0.16)
-        self._draw(mark, dash, **style)
+            self._tint(xs, np.full(len(xs), self.y.low), ys, colour, 0.16)
+        self._draw(xs, ys, colour, dash, **style)
         self._record(label, *_without_corners(mark.x, mark.y))
-        self._label(mark.x, mark.y, label if labelled else "", colour, dash if keyed else None)
+        self._label(xs, ys, label if labelled else "", colour, dash if show_dash else None)
 
     def reference(
         self,
-        label: str,
         x: ArrayLike | None = None,
         y: ArrayLike | None = None,
+        label: str = "",
         colour: Colour = Colour.MUTED,
         dash: int = 1,
         *,
@@ -114,17 +125,17 @@ class Chart(Frame):
         `label`, `colour`, `dash`, `labelled` and `style` are as for `line`.
 
         Examples:
-            >>> chart.reference("promised", y=0.8)
+            >>> chart.reference(y=0.8, label="promised")
         """
         given = [each for each in (x, y) if each is not None]
         if not given or (len(given) == 1 and np.ndim(given[0])):
             raise InputError("a reference needs one number as `x` or `y`, or else both")
         across = [self.x.low, self.x.high] if x is None else x
         up = [self.y.low, self.y.high] if y is None else y
-        mark = Mark("reference", label, colour, *points(across, up))
-        self._draw(mark, dash, **{"linewidth": 1} | normalize_kwargs(style, Line2D))
+        xs, ys = self._admit(Mark("reference", label, colour, *points(across, up)))
+        self._draw(xs, ys, colour, dash, **{"linewidth": 1} | normalize_kwargs(style, Line2D))
         self._record(label, *points(math.nan if x is None else x, math.nan if y is None else y))
-        self._label(mark.x, mark.y, label if labelled else "", colour)
+        self._label(xs, ys, label if labelled else "", colour)
 
     def point(
         self, x: float, y: float, label: str, colour: Colour = Colour.INK, *, labelled: bool = True
@@ -136,10 +147,10 @@ class Chart(Frame):
         """
         mark = Mark("point", label, colour, *points(x, y))
         diamond: dict[str, Any] = {"marker": "D", "ms": 7, "mec": Colour.PAPER.value}
-        self._plot(mark.x, mark.y, colour, clip_on=False, zorder=5, **diamond)
-        self._marks.append(mark)
+        xs, ys = self._admit(mark)
+        self._plot(xs, ys, colour, clip_on=False, zorder=5, **diamond)
         self._record(label, mark.x, mark.y)
-        self._label(mark.x, mark.y, label if labelled else "", Colour.INK)
+        self._label(xs, ys, label if labelled else "", Colour.INK)
 
     def interval(
         self, x: ArrayLike, y: ArrayLike, label: str, colour: Colour = Colour.INK, **style: Any
@@ -153,9 +164,10 @@ class Chart(Frame):
         """
         mark = Mark("interval", label, colour, *points(x, y))
         bar = {"linewidth": 4, "solid_capstyle": "butt"}
-        self._draw(mark, 0, **bar | normalize_kwargs(style, Line2D))
+        xs, ys = self._admit(mark)
+        self._draw(xs, ys, colour, 0, **bar | normalize_kwargs(style, Line2D))
         self._record(label, mark.x, mark.y)
-        self._label(mark.x, mark.y, "", colour)
+        self._label(xs, ys, "", colour)
 
     def band(
         self, x: ArrayLike, low: ArrayLike, high: ArrayLike, label: str, colour: Colour = Colour.INK
@@ -168,7 +180,7 @@ class Chart(Frame):
         (xs, lows), (_, highs) = points(x, low), points(x, high)
         self._tint(xs, lows, highs, colour, 0.18)
         outline = np.r_[xs, xs[::-1]], np.r_[lows, highs[::-1]]
-        self._marks.append(Mark("band", label, colour, *outline))
+        self._admit(Mark("band", label, colour, *outline))
         self._record(f"{label}, low", xs, lows)
         self._record(f"{label}, high", xs, highs)
 
@@ -182,17 +194,29 @@ class Chart(Frame):
         """
         self._label(*points(x, y), label, colour)
 
-    def _draw(self, mark: Mark, dash: int, **style: Any) -> None:
-        usual = {"linewidth": 2, "linestyle": dashes(dash), "markersize": 4.5}
-        line = self._plot(mark.x, mark.y, mark.colour, **usual | normalize_kwargs(style, Line2D))
-        line.set_clip_box(self._axes.bbox.padded(3))  # a line along the edge keeps its width
+    def _admit(self, mark: Mark) -> tuple[Floats, Floats]:
+        """Keeps a mark, and gives the points to draw: none, if the axes cannot show it."""
         self._marks.append(mark)
+        defined = ~np.isnan(mark.x + mark.y)
+        for axis, values in ((self.x, mark.x[defined]), (self.y, mark.y[defined])):
+            if len(values) and (why := why_hidden(axis, values)):
+                self._sheet.hidden.append(f"the {mark.kind} {mark.label!r} {why}")
+                return np.empty(0), np.empty(0)
+        return placeable(self.x, mark.x), placeable(self.y, mark.y)
+
+    def _draw(self, x: Floats, y: Floats, colour: Colour, dash: int, **style: Any) -> None:
+        usual: dict[str, Any] = {"linewidth": 2, "linestyle": dashes(dash), "markersize": 4.5}
+        style = normalize_kwargs(style, Line2D)
+        if "marker" not in style and (lone := [run[0] for run in _runs(x + y) if len(run) == 1]):
+            usual |= {"marker": "o", "markevery": lone}  # a value between two gaps is no line
+        line = self._plot(x, y, colour, **usual | style)
+        line.set_clip_box(self._axes.bbox.padded(3))  # a line along the edge keeps its width
 
     def _tint(self, x: Floats, low: Floats, high: Floats, colour: Colour, tint: float) -> None:
-        defined = np.flatnonzero(~np.isnan(x + low + high))
-        for run in filter(len, np.split(defined, np.flatnonzero(np.diff(defined) > 1) + 1)):
+        for run in _runs(x + low + high):
             back = run[::-1] if np.ptp(low[run]) else run[[-1, 0]]  # a flat floor needs two points
-            self.fill(np.r_[x[run], x[back]], np.r_[high[run], low[back]], colour, tint)
+            outline = np.r_[x[run], x[back]], np.r_[high[run], low[back]]
+            self.fill(*outline, colour, tint, edge=1 if len(run) == 1 else 0)
 
     def _record(self, series: str, x: Floats, y: Floats) -> None:
         """For the CSV. A place on an axis without a name is only layout, and so is left blank."""
@@ -209,7 +233,7 @@ class Chart(Frame):
     ) -> None:
         """A `key` is the dashes to show beside it."""
         path = self._position(x, y) - self._corner
-        path = path[~np.isnan(path).any(axis=1)]
+        path = path[np.isfinite(path).all(axis=1)]
         if len(path):
             owner = self._layout.add(path)
             if label != "":

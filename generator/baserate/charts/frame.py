@@ -21,7 +21,7 @@ class Frame(Canvas):
         top = height + (KEY_ROW * (places[-1][1] + 1) + 4 if key else 0)
         super().__init__(top + (18 if title else 0))
         self.x, self.y, self.title = x, y, title
-        tick_width = max((len(y.text(tick)) for tick in ticks_of(y)), default=0) * CHARACTER_WIDTH
+        tick_width = max((len(y.format(tick)) for tick in ticks_of(y)), default=0) * CHARACTER_WIDTH
         self._corner = np.array([max(tick_width + 14, MARGIN), 38])
         self._size = (WIDTH - self._corner[0] - MARGIN, height - 38 - 28)
         box = np.r_[self._corner, self._size] / np.tile(self._figure.bbox.size, 2)
@@ -50,11 +50,11 @@ class Frame(Canvas):
         (left, bottom), width = self._corner, self._size[0]
         for tick in ticks_of(self.y):
             y = self._position(self.x.low, tick)[0, 1]
-            self._write(left - 6, y, self.y.text(tick), Colour.MUTED, ha="right")
+            self._write(left - 6, y, self.y.format(tick), Colour.MUTED, ha="right")
         frame = [left, bottom, left + width, bottom]
         clear_from = -math.inf
         for tick in ticks_of(self.x):
-            x, text = self._position(tick, self.y.low)[0, 0], self.x.text(tick)
+            x, text = self._position(tick, self.y.low)[0, 0], self.x.format(tick)
             frame += [math.nan, math.nan, x, bottom, x, bottom - 4]
             half = len(text) * CHARACTER_WIDTH / 2
             if clear_from < x - half and x + half < WIDTH:

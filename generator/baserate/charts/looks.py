@@ -68,7 +68,7 @@ class Looks:
     def line(self, chart: Chart, model: Model, x: ArrayLike, y: ArrayLike) -> None:
         # Similar models overlap, so a label's place alone may not tell whose it is.
         keyed = len(self._looks) > 1
-        chart.line(x, y, *self._looks[model.name], labelled=self._direct, keyed=keyed)
+        chart.line(x, y, *self._looks[model.name], labelled=self._direct, show_dash=keyed)
 
     def point(self, chart: Chart, model: Model, x: float, y: float) -> None:
         if chart.x.low <= x <= chart.x.high and chart.y.low <= y <= chart.y.high:

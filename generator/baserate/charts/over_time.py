@@ -11,7 +11,7 @@ from baserate import formats
 from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
-from baserate.charts.looks import fitted_share, in_a_period
+from baserate.charts.looks import Looks, fitted_share, in_a_period
 from baserate.charts.style import Colour, Look
 
 MAX_COLUMNS = 130  # past this, neighbouring periods share a column
@@ -47,18 +47,18 @@ def _ticks(starts: Sequence[str | int]) -> dict[int, str]:
 
 
 def _chart(
-    result: Analysis, model: Model, y: Axis, height: float, key: Sequence[Look] = ()
+    result: Analysis, model: Model, y: Axis, title: str, height: float, key: Sequence[Look] = ()
 ) -> Chart:
     ticks = _ticks([period.start for period in model.periods])
     places = list(ticks)[:: math.ceil(len(ticks) / MAX_TICKS)]
     name = (result.period.every or "period").capitalize()
     x = Axis(name, -0.5, len(model.periods) - 0.5, lambda place: ticks[int(place)], ticks=places)
     key = [*key, CHOICE] if key and model.promised else key
-    chart = Chart(x, y, height=height, key=key)
+    chart = Chart(x, y, title, height=height, key=key)
     if model.promised:
         end = len(model.periods) - (result.period.count or 0) - 0.5
         name, colour, dash = CHOICE
-        chart.reference(name, x=end, colour=colour, dash=dash, labelled=False, linewidth=2)
+        chart.reference(x=end, label=name, colour=colour, dash=dash, labelled=False, linewidth=2)
     return chart
 
 
@@ -72,7 +72,8 @@ def alerts(result: Analysis, model: Model) -> Chart:
     y = Axis(in_a_period("Alerts", result), 0, top, formats.tick)
     is_pooled, overflows = len(firsts) < len(raised), bool(model.periods_over_capacity)
     key = [MEAN] if is_pooled else [REVIEWED, RAISED] if overflows else [ALERTS]
-    chart = _chart(result, model, y, 220, key if capacity is None else [*key, CAPACITY])
+    key = key if capacity is None else [*key, CAPACITY]
+    chart = _chart(result, model, y, Looks(result).title(model), 220, key)
     thin: dict[str, Any] = {"labelled": False, "linewidth": 1}
     if is_pooled:
         least, most, total = (f.reduceat(raised, firsts) for f in (np.minimum, np.maximum, np.add))
@@ -87,8 +88,8 @@ def alerts(result: Analysis, model: Model) -> Chart:
             chart.line(x, upper.repeat(2), *look, **thin)
     if capacity is not None:
         name, colour, dash = CAPACITY
-        chart.reference(name, y=capacity, colour=colour, dash=dash, labelled=False)
-    chart.state(
+        chart.reference(y=capacity, label=name, colour=colour, dash=dash, labelled=False)
+    chart.set_data(
         {
             column: [getattr(row, column) for row in model.periods]
             for column in ("start", "cases", "positives", "raised", "alerts", "tp", "cost")
@@ -105,7 +106,8 @@ def rate(result: Analysis, model: Model, name: str) -> Chart:
     values = [each.value or 0 for _, each in pools]
     # A thin pool's band can reach the top, and must not flatten the line.
     y = fitted_share(name.capitalize(), [min(max(highs, default=0), 2 * max(values, default=0))])
-    chart, colour = _chart(result, model, y, 176), RATE_COLOURS[name]
+    title = "" if name == "prevalence" else Looks(result).title(model)  # that is no model's own
+    chart, colour = _chart(result, model, y, title, 176), RATE_COLOURS[name]
     for is_defined, run in groupby(pools, key=lambda pool: pool[1].value is not None):
         if is_defined:
             spans, estimates = zip(*run, strict=True)
@@ -114,7 +116,7 @@ def rate(result: Analysis, model: Model, name: str) -> Chart:
             value, low, high = np.where(np.isnan(ends), ends[:, :1], ends).repeat(2, axis=0).T
             chart.band(x, low, high, name, colour)
             chart.line(x, value, name, colour, labelled=False, linewidth=1.5)
-    chart.state(
+    chart.set_data(
         {
             "from": [model.periods[first].start for (first, _), _ in pools],
             "to": [model.periods[last].start for (_, last), _ in pools],

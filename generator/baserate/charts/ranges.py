@@ -23,6 +23,7 @@ def _rows(
     measure: str,
     text: Callable[[float], str],
     mark: tuple[float, str] | None,
+    title: str = "",
 ) -> Chart:
     """`mark` is a value to read the rows against, and its name."""
     ends = [x for _, each, _ in rows for x in (each.low, each.value, each.high) if x is not None]
@@ -32,14 +33,14 @@ def _rows(
     if text is formats.fine_pct:
         axis = replace(axis, high=min(axis.high, 1))
     top = len(rows) + 0.6
-    chart = Chart(axis, Axis("", 0.5, top, ticks=[]), height=70 + ROW * len(rows))
+    chart = Chart(axis, Axis("", 0.5, top, ticks=[]), title, height=70 + ROW * len(rows))
     for place, (name, estimate, colour) in zip(range(len(rows), 0, -1), rows, strict=True):
         chart.text(axis.low, place, name, offset=(1 - MARGIN, 14), ha="left")
         value = formats.UNDEFINED if estimate.value is None else text(estimate.value)
         chart.text(axis.high, place, value, colour, (MARGIN - 2, 14), ha="right", weight="bold")
         if mark:  # in pieces, so that it crosses no name
             piece = [place - 0.25, place + 0.16]
-            chart.reference(mark[1], mark[0], piece, dash=0, labelled=False, linewidth=1.2)
+            chart.reference(mark[0], piece, mark[1], dash=0, labelled=False, linewidth=1.2)
         if estimate.low is not None and estimate.high is not None:
             chart.interval([estimate.low, estimate.high], place, name, colour)
         if estimate.value is not None:
@@ -49,9 +50,9 @@ def _rows(
         side = "left" if along < EDGE else "right" if along > 1 - EDGE else "center"
         chart.text(mark[0], top, mark[1], Colour.MUTED, (0, 10), ha=side)
     parts = {measure: "value", "low": "low", "high": "high"}
-    chart.state(
+    chart.set_data(
         {"name": [name for name, _, _ in rows]}
-        | {title: [getattr(each, part) for _, each, _ in rows] for title, part in parts.items()}
+        | {name: [getattr(each, part) for _, each, _ in rows] for name, part in parts.items()}
     )
     return chart
 
@@ -88,7 +89,7 @@ def held_out(result: Analysis, model: Model) -> Chart:
     """The goal, on the cases that chose the threshold and on those that did not."""
     key, checked = goal(result.options), model.cross_validated
     colour = {"saving": Colour.COST, "precision": Colour.PR, "recall": Colour.POSITIVE}[key]
-    seen = getattr(model.operating_point, key, UNDEFINED)
+    seen, title = getattr(model.operating_point, key, UNDEFINED), Looks(result).title(model)
     if model.promised:
         earlier = getattr(model.promised, key)
         rows = [("Promised, earlier", earlier, Colour.MUTED), ("Delivered, later", seen, colour)]
@@ -99,9 +100,10 @@ def held_out(result: Analysis, model: Model) -> Chart:
             ("On held-out cases", unseen if key == "saving" else Estimate(unseen), colour),
         ]
     if key == "saving":
-        return _rows(rows, in_a_period("Saving", result), formats.tick, (0, "no saving"))
+        return _rows(rows, in_a_period("Saving", result), formats.tick, (0, "no saving"), title)
     least = getattr(result.options, f"min_{key}")
-    return _rows(rows, key.capitalize(), formats.fine_pct, (least, "minimum") if least else None)
+    minimum = (least, "minimum") if least else None
+    return _rows(rows, key.capitalize(), formats.fine_pct, minimum, title)
 
 
 def slice_estimates(model: Model) -> tuple[Estimate, dict[str, Estimate]]:
@@ -120,4 +122,5 @@ def slices(result: Analysis, model: Model) -> Chart:
     if overall is not model.roc_auc:
         measure, text, colour = "Recall", formats.fine_pct, Colour.POSITIVE
     rows = zip(labels(list(by_slice)), by_slice.values(), strict=True)
-    return _rows([(*row, colour) for row in rows], measure, text, (overall.value or 0, "overall"))
+    mark, title = (overall.value or 0, "overall"), Looks(result).title(model)
+    return _rows([(*row, colour) for row in rows], measure, text, mark, title)

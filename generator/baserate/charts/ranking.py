@@ -24,7 +24,7 @@ def _mark_rates(chart: Chart, looks: Looks, result: Analysis) -> None:
 def roc(result: Analysis) -> Chart:
     looks = Looks(result, Colour.ROC)
     chart = looks.chart(Axis("False positive rate", 0, 1, formats.fine_pct), RECALL)
-    chart.reference("chance", [0, 1], [0, 1])
+    chart.reference([0, 1], [0, 1], "chance")
     for model in result.models:
         looks.line(chart, model, *curves.roc_points(model._plots.curve))
     _mark_rates(chart, looks, result)
@@ -39,7 +39,7 @@ def roc_log(result: Analysis) -> Chart:
     ]
     low = power_below([*np.concatenate([x[y >= SETTLED_RECALL] for x, y in lines]), *marked], 0.01)
     chart = looks.chart(Axis("False positive rate", low, 1, formats.fine_pct, log=True), RECALL)
-    chart.reference("chance", np.geomspace(low, 1), np.geomspace(low, 1))
+    chart.reference(np.geomspace(low, 1), np.geomspace(low, 1), "chance")
     for model in result.models:
         looks.line(chart, model, *curves.log_roc_points(model._plots.curve, low))
     _mark_rates(chart, looks, result)
@@ -57,7 +57,7 @@ def pr(result: Analysis) -> Chart:
     peaks = [float(y[x >= SETTLED_RECALL].max()) for x, y in lines] + [y for _, _, y in marked]
     height = fitted_share("Precision", [2 * prevalence, *(1.15 * peak for peak in peaks)])
     chart = looks.chart(RECALL, height)
-    chart.reference("chance", y=prevalence)
+    chart.reference(y=prevalence, label="chance")
     for model, line in zip(result.models, lines, strict=True):
         looks.line(chart, model, *line)
     for point_of_model in marked:
@@ -71,7 +71,7 @@ def precision(result: Analysis) -> Chart:
     sweep = np.geomspace(low, 0.999, 80)
     x = Axis("Prevalence", low, 1, formats.fine_pct, log=True)
     chart = looks.chart(x, Axis("Precision", 0, 1, formats.fine_pct))
-    chart.reference(f"yours: {formats.pct(prevalence)}", x=max(prevalence, low))
+    chart.reference(x=max(prevalence, low), label=f"yours: {formats.pct(prevalence)}")
     for model in result.models:
         point = model._plots.curve.at(model._plots.threshold)
         catches, false_alarms = sweep * point.recall, (1 - sweep) * point.false_positive_rate
@@ -96,8 +96,8 @@ def distributions(result: Analysis, model: Model) -> Chart:
     threshold = model.operating_point.threshold if model.operating_point else None
     is_a_score = threshold is not None and result.options.rank_by == "score"
     if is_a_score and scores.edges[0] <= threshold <= scores.edges[-1]:
-        chart.reference("threshold", x=scores.place(threshold or 0))
+        chart.reference(x=scores.place(threshold or 0), label="threshold")
     names = "from", "to", "share of positives", "share of negatives"
     columns = scores.edges[:-1], scores.edges[1:], *shares
-    chart.state({name: column.tolist() for name, column in zip(names, columns, strict=True)})
+    chart.set_data({name: column.tolist() for name, column in zip(names, columns, strict=True)})
     return chart

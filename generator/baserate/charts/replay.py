@@ -57,9 +57,9 @@ def _name_axes(chart: Chart, ax: Axes) -> None:
     for ours, theirs in ((chart.x, ax.xaxis), (chart.y, ax.yaxis)):
         theirs.set_label_text(title_of(ours))
         if ours.ticks is None:
-            theirs.set_major_formatter(FuncFormatter(lambda tick, _, text=ours.text: text(tick)))
+            theirs.set_major_formatter(FuncFormatter(lambda tick, _, text=ours.format: text(tick)))
         else:
-            theirs.set_ticks(ours.ticks, list(map(ours.text, ours.ticks)))
+            theirs.set_ticks(ours.ticks, list(map(ours.format, ours.ticks)))
         theirs.set_minor_formatter(NullFormatter())
     if rows := [mark for mark in marks(chart) if mark.kind == "point" and not chart.y.name]:
         ax.set_yticks([row.y[0] for row in rows], [row.label for row in rows], parse_math=False)

@@ -25,13 +25,13 @@ def calibration(result: Analysis, model: Model) -> Chart:
     else:
         low, axis = 0, fitted_share("Predicted risk", [top])
     chart = Chart(axis, replace(axis, name="Observed"), Looks(result).title(model), height=262)
-    chart.reference("calibrated", [low, axis.high], [low, axis.high])
+    chart.reference([low, axis.high], [low, axis.high], "calibrated")
     for score, share in groups:  # a log axis has no zero, so that is drawn at its edge
         if share.low is not None and share.high is not None:
             ends = np.maximum([share.low, share.high], low)
             chart.interval(max(score, low), ends, "interval", Colour.MUTED, linewidth=1)
     chart.line(np.maximum(scores, low), np.maximum(shares, low), "observed", Colour.POSITIVE)
-    chart.state({"predicted risk": scores.tolist(), "observed share": shares.tolist()})
+    chart.set_data({"predicted risk": scores.tolist(), "observed share": shares.tolist()})
     return chart
 
 
@@ -58,7 +58,7 @@ def decision(result: Analysis) -> Chart:
     chart.line(*falling, "flag everything", Colour.MUTED, linewidth=1, labelled=False)
     # Named at its foot: at the top it runs with the models, and the name would seem to be theirs.
     chart.note(risks[above][-2:], everything[above][-2:], "flag everything", Colour.MUTED)
-    chart.reference("flag nothing", y=0)
+    chart.reference(y=0, label="flag nothing")
     if len(result.models) == 1:
         ends = np.array([(step.model.low, step.model.high) for step in steps], dtype=float).T
         low, high = np.where(np.isnan(ends), benefits, ends)

@@ -6,6 +6,7 @@ from functools import partial
 
 from baserate.analysis.results import Analysis, Model
 from baserate.charts import over_time, ranges, risks
+from baserate.charts.canvas import pardon
 from baserate.charts.chart import Chart
 from baserate.charts.ranking import distributions, pr, precision, roc, roc_log
 from baserate.charts.workload import catches, workload
@@ -62,7 +63,7 @@ def standard_chart(
 
     Args:
         result: An `Evaluation`.
-        kind, model: As for [`plot`](#evaluation-plot).
+        kind, model: As for [`plot`](#evaluation-plot). Over time, `x` counts the periods from 0.
         period: What to call one period on an axis, such as `"day"`, if `time` does not say.
 
     Returns:
@@ -95,4 +96,6 @@ def standard_chart(
     for need in wanted.needs:
         if not NEEDS[need](result, lead):
             raise InputError(f"the chart {kind!r} needs {need}")
-    return wanted.draw(*arguments)
+    chart = wanted.draw(*arguments)
+    pardon(chart)  # its axes fit the data, and may leave out a reference
+    return chart

@@ -5,7 +5,10 @@ of the same name, defined for both themes in templates/theme/assets/css/exhibits
 """
 
 from enum import StrEnum
+from numbers import Integral
 from typing import Any
+
+from baserate.core.validation import InputError
 
 
 class Colour(StrEnum):
@@ -57,6 +60,8 @@ _DASHES: tuple[Any, ...] = (
 
 
 def dashes(dash: int) -> Any:
+    if not isinstance(dash, Integral):
+        raise InputError(f"`dash` is a number from 0, solid, to {len(_DASHES) - 1}, not {dash!r}")
     return _DASHES[dash % len(_DASHES)]
 
 

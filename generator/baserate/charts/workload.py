@@ -33,7 +33,7 @@ def funnel(result: Analysis, model: Model) -> Canvas:
             if count:
                 canvas.text(x, y - 10, f"{formats.fine(count)} {kind}", colour, ha="left")
     counts = np.reshape(list(stages.values()), (-1, 2)).T.tolist()
-    canvas.state(dict(zip(("stage", "positives", "negatives"), (stages, *counts), strict=True)))
+    canvas.set_data(dict(zip(("stage", "positives", "negatives"), (stages, *counts), strict=True)))
     return canvas
 
 
@@ -86,11 +86,11 @@ def _against_alerts(result: Analysis, costs: bool) -> Chart:
 def _mark_references(chart: Chart, result: Analysis, costs: bool) -> None:
     period, capacity = result.period, result.options.capacity
     if not costs:
-        chart.reference("chance", [0, chart.x.high], [0, chart.x.high * period.prevalence])
+        chart.reference([0, chart.x.high], [0, chart.x.high * period.prevalence], "chance")
     elif period.cost_of_nothing:
-        chart.reference("flag nothing", y=period.cost_of_nothing)
+        chart.reference(y=period.cost_of_nothing, label="flag nothing")
     everything = period.cost_of_everything
     if costs and capacity is None and everything and chart.y.low < everything < chart.y.high:
-        chart.reference("flag everything", y=everything)
+        chart.reference(y=everything, label="flag everything")
     if capacity is not None and capacity <= chart.x.high:
-        chart.reference("capacity", x=capacity)
+        chart.reference(x=capacity, label="capacity")

@@ -22,7 +22,7 @@ def strip(result: Areas) -> Canvas:
         sign, colour = ("+", Colour.PAPER) if positive else ("−", Colour.NEGATIVE)
         canvas.text(x, 44, sign, colour, weight="bold")
         canvas.text(x, 19, str(rank), Colour.MUTED)
-    canvas.state({"rank": range(1, result.cases + 1), "positive": result.labels.astype(int)})
+    canvas.set_data({"rank": range(1, result.cases + 1), "positive": result.labels.astype(int)})
     canvas.text(canvas.width / 2, 5, "Rank", Colour.MUTED)
     return canvas
 
@@ -35,5 +35,5 @@ def staircase(result: Areas) -> Chart:
             point.recall, point.precision or 0, f"{whole(point.tp)} of {whole(point.alerts)}"
         )
     points, names = (result.first, result.last), ("recall", "precision")
-    chart.state({name: [getattr(point, name) for point in points] for name in names})
+    chart.set_data({name: [getattr(point, name) for point in points] for name in names})
     return chart

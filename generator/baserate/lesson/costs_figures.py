@@ -31,7 +31,7 @@ def total(result: Costs) -> Chart:
     chart.line(thresholds, totals, "total", Colour.COST, marker="o")
     chart.point(min(choice.point.threshold, nothing), choice.cost, "cheapest", labelled=False)
     costs = {"misses": misses, "false alarms": false_alarms, "total": totals}
-    chart.state({"threshold": thresholds, **{f"cost of {name}": costs[name] for name in costs}})
+    chart.set_data({"threshold": thresholds, **{f"cost of {name}": costs[name] for name in costs}})
     return chart
 
 
@@ -46,7 +46,7 @@ def risks(result: Costs) -> Chart:
     for score, risk, solid in zip(scores, result.risks, flagged, strict=True):
         xs = score + np.array([-0.38, 0.38, 0.38, -0.38])
         chart.fill(xs, [0, 0, risk, risk], Colour.MUTED, 0.6 if solid else 0.1, edge=0.8)
-    chart.state({"score": scores, "risk": result.risks, "flagged": flagged.astype(int)})
+    chart.set_data({"score": scores, "risk": result.risks, "flagged": flagged.astype(int)})
     chart.plot([chart.x.low, chart.x.high], [choice.break_even] * 2, Colour.COST, ls="--", lw=2)
     label = f"break-even: {pct(choice.break_even)}"
     chart.text(chart.x.low, choice.break_even, label, Colour.COST, offset=(2, 9), ha="left")

@@ -17,7 +17,7 @@ LOWEST_RATE = 1e-4
 def roc(result: Disagreement) -> Chart:
     x, rates = log_share_axis("False positive rate", LOWEST_RATE), np.geomspace(LOWEST_RATE, 1, 200)
     chart = Chart(x, RECALL, "The ROC curves cross")
-    chart.reference("chance", rates, rates)
+    chart.reference(rates, rates, "chance")
     for dash, (name, model) in enumerate({"steady": result.steady, "spiky": result.spiky}.items()):
         chart.line(
             rates, np.interp(rates, *drawing.roc_points(model.curve)), name, Colour.ROC, dash
@@ -34,7 +34,7 @@ def flip(result: Disagreement) -> Chart:
     )
     for dash, (name, model) in enumerate({"steady": result.steady, "spiky": result.spiky}.items()):
         chart.line(sweep, model.sweep_ap, name, Colour.PR, dash)
-    chart.reference(f"equal at {pct(result.flip_prevalence)}", x=result.flip_prevalence)
+    chart.reference(x=result.flip_prevalence, label=f"equal at {pct(result.flip_prevalence)}")
     return chart
 
 

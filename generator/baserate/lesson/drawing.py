@@ -43,7 +43,9 @@ def histograms(chart: Chart, scores: Floats, positives: Floats, negatives: Float
     x = np.add.outer(scores, [-0.5, 0.5]).ravel()
     chart.line(x, negatives.repeat(2), "negatives", Colour.NEGATIVE, dash=1, shaded=True)
     chart.line(x, positives.repeat(2), "positives", Colour.POSITIVE, shaded=True)
-    chart.state({"score": scores, "share of positives": positives, "share of negatives": negatives})
+    chart.set_data(
+        {"score": scores, "share of positives": positives, "share of negatives": negatives}
+    )
 
 
 def cases(canvas: Canvas, x: ArrayLike, y: ArrayLike, positive: ArrayLike, size: float) -> None:
@@ -75,7 +77,7 @@ def funnel(stages: dict[str, tuple[float, float]], scale: float | None = None) -
             x, side = (130, "left") if scale else (canvas.width - 1, "right")
             canvas.text(x, y - 10, f"{whole(negatives)} negatives", Colour.NEGATIVE, ha=side)
     left, right = zip(*stages.values(), strict=True)
-    canvas.state({"stage": stages, "positives": left, "negatives": right})
+    canvas.set_data({"stage": stages, "positives": left, "negatives": right})
     return canvas
 
 

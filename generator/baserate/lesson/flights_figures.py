@@ -37,5 +37,5 @@ def gain(result: Flights) -> Chart:
     ends = [end or 0 for row in rows.values() for end in (row.low, row.high)]
     axis = Axis("Daily cost, trees minus logistic", 1.15 * min(ends), 1.15 * max(ends))
     chart = drawing.interval_rows(rows, axis, Colour.COST, "")
-    chart.reference("", x=0)
+    chart.reference(x=0)
     return chart

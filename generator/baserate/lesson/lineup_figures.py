@@ -42,7 +42,7 @@ def pairs(result: Lineup) -> Canvas:
         canvas.box(x, y, width, height, Colour.ROC if won else Colour.GRID, tint=0.16 * won)
         canvas.text(x + width / 2, y + height / 2, outcome, Colour.INK if won else Colour.MUTED)
     ups, acrosses = np.indices(ranking.wins.shape).reshape(2, -1)
-    canvas.state(
+    canvas.set_data(
         {
             "positive's score": np.take(rows, ups),
             "negative's score": np.take(columns, acrosses),
@@ -56,7 +56,7 @@ def pairs(result: Lineup) -> Canvas:
 
 def grades(result: Lineup) -> Chart:
     chart = Chart(FALSE_POSITIVE_RATE, RECALL, "The nearer the top left, the better")
-    chart.reference(f"chance: {short_area(0.5)}", [0, 1], [0, 1])
+    chart.reference([0, 1], [0, 1], f"chance: {short_area(0.5)}")
     good = f"good: {short_area(result.model.roc_auc())}"
     chart.line(*drawing.roc_points(result.model), good, Colour.ROC)
     chart.line([0, 0, 1], [0, 1, 1], "perfect", Colour.ROC, dash=2, labelled=False)

@@ -26,7 +26,9 @@ def _ranking(result: Negatives, population: Population, title: str) -> Canvas:
     column, level = np.divmod(np.arange(int(population.easy)), height)
     drawing.cases(canvas, xs[-1] + 40 + column * _STEP, 24 + level * _STEP, False, size=6.4)
     positives, negatives = np.r_[result.labels, 0], np.r_[stacks * ~result.labels, population.easy]
-    canvas.state({"place": range(1, len(xs) + 2), "positives": positives, "negatives": negatives})
+    canvas.set_data(
+        {"place": range(1, len(xs) + 2), "positives": positives, "negatives": negatives}
+    )
     return canvas
 
 

@@ -21,9 +21,11 @@ def _points(result: PrArea) -> tuple[list[float], list[float]]:
 def joins(result: PrArea) -> Chart:
     recall, precision = _points(result)
     chart = Chart(RECALL, share_axis("Precision", max(precision) * 1.3))
-    chart.line(*drawing.pr_steps(result.rare.curve), "steps", Colour.PR, linewidth=1.3, keyed=True)
     chart.line(
-        result.recalls, result.interpolated_precision, "interpolated", Colour.PR, 2, keyed=True
+        *drawing.pr_steps(result.rare.curve), "steps", Colour.PR, linewidth=1.3, show_dash=True
+    )
+    chart.line(
+        result.recalls, result.interpolated_precision, "interpolated", Colour.PR, 2, show_dash=True
     )
     for point in zip(recall, precision, strict=True):
         chart.point(*point, "threshold", labelled=False)
@@ -39,7 +41,9 @@ def invented(result: PrArea) -> Chart:
         chart.point(*point, "threshold", labelled=False)
     chart.plot(0, 1, Colour.INK, marker="o", ms=8, mfc=Colour.PAPER.value, clip_on=False)
     chart.note(0, 1, "invented point", Colour.INK)
-    chart.state({"point": ["invented", *["threshold"] * len(recall)], "recall": x, "precision": y})
+    chart.set_data(
+        {"point": ["invented", *["threshold"] * len(recall)], "recall": x, "precision": y}
+    )
     return chart
 
 

@@ -31,7 +31,7 @@ def queues(result: Prevalence) -> Canvas:
         )
         share = pct(setting.point.precision or 0)
         canvas.text(centre, 44, f"{share} real", Colour.POSITIVE, weight="bold")
-    canvas.state(
+    canvas.set_data(
         {
             "prevalence": [setting.curve.prevalence for setting in result.settings],
             "ROC-AUC": [setting.roc_auc for setting in result.settings],
@@ -52,13 +52,13 @@ def distributions(result: Prevalence) -> Chart:
         share_axis("Share of the class", highest * 1.12),
     )
     drawing.histograms(chart, scores, result.positive_shares, result.negative_shares)
-    chart.reference("threshold", x=result.rare.point.threshold - 0.5)
+    chart.reference(x=result.rare.point.threshold - 0.5, label="threshold")
     return chart
 
 
 def roc(result: Prevalence) -> Chart:
     chart = Chart(FALSE_POSITIVE_RATE, RECALL, "ROC curves coincide")
-    chart.reference("chance", [0, 1], [0, 1])
+    chart.reference([0, 1], [0, 1], "chance")
     for setting, size in zip(result.settings, (12, 7.5, 2.5), strict=True):
         name, last = drawing.setting_name(setting.curve.prevalence), setting is result.very_rare
         rings: dict[str, Any] = {"marker": "o", "markersize": size, "mfc": "none"}
@@ -79,7 +79,7 @@ def pr(result: Prevalence) -> Chart:
         chart.line(*drawing.pr_steps(setting.curve), name, Colour.PR, dash)
     points = [setting.curve.at(score) for setting in result.settings for score in result.scores]
     names = "prevalence", "threshold", "recall", "precision"
-    chart.state({name: [getattr(point, name) for point in points] for name in names})
+    chart.set_data({name: [getattr(point, name) for point in points] for name in names})
     return chart
 
 

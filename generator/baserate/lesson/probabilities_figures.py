@@ -37,10 +37,10 @@ def benefit(result: Probabilities) -> Chart:
         height=262,
         key=[(name, Colour.COST, dash) for dash, name in enumerate(NAMES.values())],
     )
-    chart.reference("flag nothing", y=0)
+    chart.reference(y=0, label="flag nothing")
     everything = np.array(result.models["calibrated"].benefits_of_flagging_all)
     shown = slice(int((everything > chart.y.low).sum()) + 1)
-    chart.reference("flag\nall", RISKS[shown], everything[shown])
+    chart.reference(RISKS[shown], everything[shown], "flag\nall")
     for dash, (name, model) in enumerate(result.models.items()):
         chart.line(RISKS, model.benefits, NAMES[name], Colour.COST, dash, labelled=False)
     return chart

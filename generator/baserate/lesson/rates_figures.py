@@ -46,5 +46,7 @@ def denominators(result: Rates) -> Canvas:
     canvas.text(1, y - 10, f"{whole(point.tp)} catches", positive, ha="left")
     canvas.text(canvas.width - 1, y - 10, f"{whole(point.fp)} false alarms", negative, ha="right")
     counts = point.tp, point.fn, point.fp, point.tn
-    canvas.state({"outcome": ["catches", "misses", "false alarms", "left alone"], "cases": counts})
+    canvas.set_data(
+        {"outcome": ["catches", "misses", "false alarms", "left alone"], "cases": counts}
+    )
     return canvas

@@ -13,7 +13,7 @@ from baserate.lesson.sampling import Forecasts, Sampling
 def _reliability(result: Sampling, forecasts: Forecasts, title: str) -> Chart:
     low = result.risks[result.risks > 0].min() / 2
     chart = Chart(log_share_axis("Forecast risk", low), log_share_axis("True risk", low), title)
-    chart.reference("calibrated", [low, 1], [low, 1])
+    chart.reference([low, 1], [low, 1], "calibrated")
     order = [score for score in np.argsort(forecasts.by_score) if result.risks[score] > 0]
     x, y = forecasts.by_score[order], result.risks[order]
     chart.line(x, y, "the model", Colour.POSITIVE, marker="o")
@@ -35,7 +35,7 @@ def benefit(result: Sampling) -> Chart:
         Axis("Net benefit per case", -3 * reach, reach),
         height=262,
     )
-    chart.reference("flag nothing", y=0)
+    chart.reference(y=0, label="flag nothing")
     chart.line(risks, result.corrected.sweep_benefit, "corrected", Colour.COST)
     chart.line(risks, result.raw.sweep_benefit, "as trained", Colour.COST, 1)
     for forecasts in (result.corrected, result.raw):

@@ -29,7 +29,7 @@ def positives(result: Screening) -> Canvas:
         canvas.text(left + 1, 9, f"{ill} have it", Colour.POSITIVE, ha="left")
     points = [setting.point for setting in result.settings.values()]
     prevalences, ppvs = [each.prevalence for each in points], [each.precision for each in points]
-    canvas.state({"setting": result.settings, "prevalence": prevalences, "PPV": ppvs})
+    canvas.set_data({"setting": result.settings, "prevalence": prevalences, "PPV": ppvs})
     return canvas
 
 
@@ -40,7 +40,7 @@ def risks(result: Screening) -> Chart:
         log_share_axis("Risk after the test", low),
         height=262,
     )
-    chart.reference("no test", before, before)
+    chart.reference(before, before, "no test")
     chart.line(before, result.sweep_if_positive, "positive result", Colour.PR)
     chart.line(before, result.sweep_if_negative, "negative result", Colour.INK, 3)
     for name, setting in result.settings.items():
@@ -56,7 +56,7 @@ def twice(result: Screening) -> Chart:
     )
     chart.line(both.sweep_repeating, both.sweep_ppv, "two tests", Colour.PR, labelled=False)
     once = result.settings["screening"].point.precision or 0
-    chart.reference("", [0, 1], [once, once])
+    chart.reference([0, 1], [once, once], "")
     chart.note([0.02, 0.2], [once, once], "one test", Colour.MUTED)
     chart.point(both.sweep_repeating[0], best, "independent")
     chart.point(both.repeating, both.dependent.precision or 0, f"{pct(both.repeating)} repeat")
@@ -76,5 +76,5 @@ def verified(result: Screening) -> Chart:
         measured = [getattr(setting, name) for setting in study.sweep]
         chart.line(study.sweep_share, measured, name, colour, dash)
         chart.point(1, getattr(truth, name), f"true {name}", labelled=False)
-    chart.reference(f"{pct(study.share)} verified", x=study.share)
+    chart.reference(x=study.share, label=f"{pct(study.share)} verified")
     return chart

@@ -41,5 +41,5 @@ def filter_scores(result: Stages) -> Chart:
 
 def ranker_scores(result: Stages) -> Chart:
     chart = _scores(result, "ranker", result.second_shares, result.second_auc)
-    chart.reference("threshold", x=result.second.threshold - 0.5)
+    chart.reference(x=result.second.threshold - 0.5, label="threshold")
     return chart

@@ -27,9 +27,9 @@ def queue(
     across = (places[:, np.newaxis] + np.array([-1, -1, 1, 1]) * width / 2).ravel()
     for heights, tint in ((raised, 0.25), (reviewed, 0.7)):
         chart.fill(across, np.outer(heights, [0, 1, 1, 0]).ravel(), Colour.INK, tint)
-    chart.state({"day": names, "raised": raised, "reviewed": reviewed})
+    chart.set_data({"day": names, "raised": raised, "reviewed": reviewed})
     chart.note(across, np.outer(raised, [0, 1, 1, 0]).ravel(), "", Colour.INK)
-    chart.reference("capacity", y=capacity)
+    chart.reference(y=capacity, label="capacity")
     return chart
 
 
@@ -66,9 +66,9 @@ def late(result: Time) -> Chart:
     ticks = range(-round(labels.ages[-1]), 1, labels.mean_delay)
     days = Axis("Days ago", ticks[0], 0, lambda day: f"{abs(day):.0f}", ticks=ticks)
     chart = Chart(days, Axis("Recall", 0.5, 1, fine_pct), height=200)
-    chart.reference("truth", y=labels.recall)
+    chart.reference(y=labels.recall, label="truth")
     chart.line(-labels.ages, labels.measured, "as measured today", Colour.POSITIVE)
-    chart.state({"days ago": labels.ages, "measured recall": labels.measured})
+    chart.set_data({"days ago": labels.ages, "measured recall": labels.measured})
     return chart
 
 
@@ -93,5 +93,5 @@ def random_split(result: Time) -> Chart:
 
 def dated_split(result: Time) -> Chart:
     chart = _split(result, "dated", "Split by date")
-    chart.reference("", x=result.splits.days - result.splits.test_days - 0.5)
+    chart.reference(x=result.splits.days - result.splits.test_days - 0.5)
     return chart

@@ -14,7 +14,7 @@ def _positives_axis(result: Uncertainty) -> Axis:
 
 def _spread(result: Uncertainty, y: Axis, area: str, colour: Colour) -> Chart:
     chart = Chart(_positives_axis(result), y)
-    chart.reference("truth", y=getattr(result, area))
+    chart.reference(y=getattr(result, area), label="truth")
     for size in result.sizes.values():
         spread: Estimate = getattr(size, area)
         ends = [spread.low or 0, spread.high or 0]
@@ -40,7 +40,7 @@ def paired(result: Uncertainty) -> Chart:
     rows = {"unpaired": result.pairing.unpaired, "paired": result.pairing.paired}
     axis = Axis("New minus old", -0.045, 0.075, ticks=[-0.025, 0, 0.025, 0.05])
     chart = drawing.interval_rows(rows, axis, Colour.ROC, "Their difference")
-    chart.reference("", x=0)
+    chart.reference(x=0)
     return chart
 
 

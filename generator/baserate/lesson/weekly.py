@@ -19,7 +19,7 @@ def recall(weekly: dict[str, Any]) -> Chart:
     weeks = weekly["weeks"]
     x = Axis("Week", weeks[0], weeks[-1])
     chart = Chart(x, Axis("Recall", 0.6, 1, pct))
-    chart.reference("promised", y=weekly["promised"])
+    chart.reference(y=weekly["promised"], label="promised")
     chart.line(weeks, weekly["north"], "north", Colour.FIRST)
     chart.line(weeks, weekly["south"], "south", Colour.SECOND, dash=2)
     return chart

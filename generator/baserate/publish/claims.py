@@ -86,7 +86,9 @@ CLAIMS = {"falls": _moves("falls", -1), "rises": _moves("rises", 1), "stays": st
 
 
 def _operands(node: nodes.Node) -> Iterator[nodes.Expr]:
-    if isinstance(node, nodes.Getattr | nodes.Getitem | nodes.Name):
+    is_an_item = isinstance(node, nodes.Filter) and node.name in ("first", "last", "min", "max")
+    if is_an_item or isinstance(node, nodes.Getattr | nodes.Getitem | nodes.Name):
+        assert isinstance(node, nodes.Expr)
         yield node
     else:
         for child in node.iter_child_nodes():
@@ -102,14 +104,14 @@ class ClaimExtension(Extension):
         line = next(parser.stream).lineno
         condition = parser.parse_expression()
         prose = parser.parse_statements(("name:endclaim",), drop_needle=True)
-        check = self.call_method("check", [condition, nodes.List(list(_operands(condition)))])
+        failure = self.call_method("fail", [nodes.List(list(_operands(condition)))])
+        check = nodes.CondExpr(condition, nodes.Const(None), failure)
         return [nodes.ExprStmt(check, lineno=line), *prose]
 
-    def check(self, holds: object, operands: list[object]) -> None:
-        if not holds:
-            values = {
-                value.id: float(value) if isinstance(value, Quantity) else None
-                for value in operands
-                if isinstance(value, Quantity | Nothing)
-            }
-            _record("the claim", values)
+    def fail(self, operands: list[object]) -> None:
+        values = {
+            value.id: float(value) if isinstance(value, Quantity) else None
+            for value in operands
+            if isinstance(value, Quantity | Nothing)
+        }
+        _record("the claim", values)

@@ -45,7 +45,8 @@ class Exhibits:
             link, suffix = ("SVG", "") if len(charts) == 1 else (f"SVG {number}", f"-{number}")
             if self.folder:
                 files[link] = (f"{anchor}{suffix}.svg", drawing.standalone(plain(alt)))
-        files["CSV"] = (f"{anchor}.csv", figure_csv(drawings) if self.folder else "")
+        if self.folder and any(drawing.data or drawing.columns for drawing in drawings):
+            files["CSV"] = (f"{anchor}.csv", figure_csv(drawings))
         return self._exhibit("Figure", anchor, caption, panels, files)
 
     def table(self, anchor: str, body: str) -> Exhibit:

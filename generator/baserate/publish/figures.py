@@ -5,6 +5,7 @@
 """
 
 import inspect
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -30,6 +31,7 @@ STYLE: dict[str, Any] = {
     "axes.facecolor": "none",
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "date.converter": "concise",
     "legend.frameon": False,
     "text.color": Colour.INK.value,
     "grid.color": Colour.GRID.value,
@@ -76,24 +78,26 @@ def _on_own_axes(function: Callable[..., Any], result: object) -> Sheet:
     if standard := REPLAYED.get(ax):
         sheet = replace(finished(standard), figure=figure)
     if isinstance(stated, Mapping):
-        sheet.state(stated)
+        sheet.set_data(stated)
     return sheet
 
 
 def _from_the_kit(function: Callable[..., Any], result: object) -> Sheet:
     chart = function(result)
     if not isinstance(chart, Canvas):
-        raise BuildError(
-            f"write `def {function.__name__}(result, ax)`, and draw on `ax`, or return a Chart"
-        )
-    return finished(chart)
+        raise BuildError(f"return a Chart, or write `def {function.__name__}(result, ax)`")
+    sheet = finished(chart)
+    if sheet.hidden:
+        raise BuildError(f"in `{function.__name__}`, {'; '.join(sheet.hidden)}")
+    return sheet
 
 
 def draw(function: Callable[..., Any], result: object) -> svg.Drawing:
     parameters = inspect.signature(function).parameters.values()
     if sum(each.default is each.empty or each.name == "ax" for each in parameters) < 2:
         return svg.draw(_from_the_kit(function, result))
-    with matplotlib.style.context(["default", STYLE]):
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's browser sets the text
         drawing = svg.draw(_on_own_axes(function, result))
     # Error bars and box plots are black whatever the style, and would be lost on a dark page.
     body = drawing.body.replace("stroke: #000000", f"stroke: {Colour.INK.value}")

@@ -49,6 +49,7 @@ class Bibliography:
             self._works = {key: Work(**entry) for key, entry in entries.items()}
         except (TypeError, ValueError) as error:
             raise BuildError(f"templates/references.toml: {error}") from error
+        self._has_page = (file.parent / PAGE).exists()
         self._cited: set[str] = set()
 
     def cite(self, root: str, key: str, aside: bool = False, entry: bool = False) -> Markup:
@@ -59,6 +60,8 @@ class Bibliography:
         work = self._works[key]
         year = work.year if aside else f"({work.year})"
         address = work.see if work.see and not entry else f"{PAGE}#{key}"
+        if address.startswith(PAGE) and not self._has_page:
+            raise BuildError(f"a citation needs templates/{PAGE}, with {{{{ bibliography() }}}}")
         return Markup(f"[{escape(work.short_authors)} {year}]({root}{address})")
 
     def listing(self) -> Markup:

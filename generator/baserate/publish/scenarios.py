@@ -115,7 +115,7 @@ class Scenarios:
                 file = self.file(scenario)
                 raise BuildError(f'the chart "{chart}" needs `run` and `{name}` in {file}')
             result = self.result(scenario)
-            with self._as_their_code(scenario):
+            with self._as_their_code(scenario, function):
                 self._drawings[chart] = figures.draw(function, result)
         return self._drawings[chart]
 
@@ -152,8 +152,13 @@ class Scenarios:
         return result
 
     @contextlib.contextmanager
-    def _as_their_code(self, module: str, about_inputs: bool = False) -> Iterator[None]:
-        """Paths start at the project, and an error names the last line of theirs that ran."""
+    def _as_their_code(
+        self, module: str, function: object = None, about_inputs: bool = False
+    ) -> Iterator[None]:
+        """Paths start at the project, and an error names the last line of theirs that ran.
+
+        If none was running, it names the line where their `function` starts.
+        """
         writes_none = sys.dont_write_bytecode
         # Bytecode is matched to its source by the second, and so can hide a quick edit.
         sys.dont_write_bytecode = writes_none or self._package.__name__ == PACKAGE
@@ -165,13 +170,15 @@ class Scenarios:
         except (Exception, SystemExit) as error:
             if about_inputs and isinstance(error, InputError):
                 raise Faults([str(error)]) from error
-            raise Faults([self._located(error, module)]) from error
+            raise Faults([self._located(error, module, function)]) from error
         finally:
             sys.dont_write_bytecode = writes_none
 
-    def _located(self, error: BaseException, module: str) -> str:
+    def _located(self, error: BaseException, module: str, function: object) -> str:
         frames = traceback.extract_tb(error.__traceback__)
         places, why = [(frame.filename, frame.lineno) for frame in frames], cause(error)
+        if inspect.isfunction(function):
+            places.insert(0, (function.__code__.co_filename, function.__code__.co_firstlineno))
         if isinstance(error, SyntaxError) and error.filename:
             places, why = [*places, (error.filename, error.lineno)], error.msg
         for file, line in reversed(places):
