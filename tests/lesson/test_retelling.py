@@ -24,11 +24,12 @@ POSITIVES, NEGATIVES = (1, 2, 3, 5, 8, 12, 16, 20, 18, 15), (30, 22, 16, 11, 8, 
 
 @pytest.fixture(scope="module")
 def retell():
-    """Without pictures, which are slow and hold no claim."""
+    """Pictures are slow and hold no claim, so they are left out unless asked for."""
     scenarios = Scenarios(ROOT, "baserate.lesson")
-    scenarios.draw = lambda chart: Drawing("0 0 1 1", "", ())
+    draw = scenarios.draw
 
-    def retell(changes, only=(".md",)):
+    def retell(changes, only=(".md",), pictures=False):
+        scenarios.draw = draw if pictures else lambda chart: Drawing("0 0 1 1", "", ())
         scenarios.supply("inputs", inputs.changed(changes))
         return generate(scenarios, published.LIST, only)
 
@@ -60,7 +61,7 @@ def assert_each_chapter_asks_a_fair_question(pages):
 @pytest.mark.parametrize("seed", range(8))
 def test_modest_changes_give_true_pages(retell, seed):
     changes = modest(seed)
-    pages, costs = retell(changes), changes["costs"]
+    pages, costs = retell(changes, pictures=seed < 2), changes["costs"]
     numbers = json.loads(pages["numbers.json"])["numbers"]
     assert_each_chapter_asks_a_fair_question(pages)
     negatives = 1000 * (changes["model"]["cases_per_positive"]["rare"] - 1)

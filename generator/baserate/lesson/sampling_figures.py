@@ -32,7 +32,7 @@ def benefit(result: Sampling) -> Chart:
     risks, reach = result.sweep_risk, result.real.point.prevalence
     chart = Chart(
         share_axis("Break-even risk", risks[-1]),
-        Axis("Net benefit per case", -3 * reach, reach),
+        Axis("Net benefit per case", min(-3 * reach, 1.1 * result.raw.benefit), reach),
         height=262,
     )
     chart.reference(y=0, label="flag nothing")
