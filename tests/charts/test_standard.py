@@ -86,5 +86,4 @@ def test_a_period_can_be_named_unless_the_times_name_it(result):
 
 @pytest.mark.parametrize("kind", [x for x, kind in standard.KINDS.items() if kind.of_one_model])
 def test_a_chart_of_one_model_among_several_says_whose_it_is(result, kind):
-    title = standard_chart(result, kind, model="c").title
-    assert title == ("" if kind == "prevalence-over-time" else "c")
+    assert standard_chart(result, kind, model="c").title == "c"

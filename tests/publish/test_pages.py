@@ -185,6 +185,13 @@ def test_a_figure_of_ones_own_follows_the_theme_and_gives_its_data(made, drawing
     assert "var(--first)" in files["index.md"] and "#000000" not in files["index.md"]
 
 
+def test_a_standard_chart_on_ones_own_axes_gives_the_charts_data(made):
+    model = "import baserate\ndef run(): return baserate.evaluate([1, 0, 1], [3, 2, 1])\n"
+    files = made(FIGURE, model + "def chart(result, ax): result.plot('pr', ax)")
+    drawn = [row for row in rows(files["data/index/figure-f.csv"]) if row[1] == "score"]
+    assert [(float(row[3]), round(float(row[5]), 3)) for row in drawn] == [(0.5, 1), (1, 0.667)]
+
+
 def test_a_figure_without_data_offers_no_csv_and_any_script_is_left_to_the_browser(made):
     files = made(FIGURE, f"{MODEL}\ndef chart(result, ax): ax.text(0, 0, '東京')")
     assert "東京" in files["data/index/figure-f.svg"] and "CSV" not in files["index.md"]

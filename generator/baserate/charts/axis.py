@@ -18,10 +18,10 @@ _SPACINGS = ((5, (1, 2, 2.5, 5, 10)), *((gaps, (1, 2, 5, 10)) for gaps in (5, 3,
 
 @dataclass(frozen=True)
 class Axis:
-    """One side of a `Chart`. For dates or names, number them, and give `ticks` and `format`.
+    """One side of a `Chart`. Number any dates or names, and let `format` write them.
 
-    Attributes:
-        name: What it measures.
+    Args:
+        name: What it measures. Each argument is an attribute too.
         low, high: Its ends. It does not grow to fit the marks, and a line is cut at its edge.
         format: A function that writes a tick. By default, `fine`. For years, use `exact`.
         log: Whether it is logarithmic. The chart then says so, and a zero leaves a gap.

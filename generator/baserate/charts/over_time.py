@@ -47,14 +47,14 @@ def _ticks(starts: Sequence[str | int]) -> dict[int, str]:
 
 
 def _chart(
-    result: Analysis, model: Model, y: Axis, title: str, height: float, key: Sequence[Look] = ()
+    result: Analysis, model: Model, y: Axis, height: float, key: Sequence[Look] = ()
 ) -> Chart:
     ticks = _ticks([period.start for period in model.periods])
     places = list(ticks)[:: math.ceil(len(ticks) / MAX_TICKS)]
     name = (result.period.every or "period").capitalize()
     x = Axis(name, -0.5, len(model.periods) - 0.5, lambda place: ticks[int(place)], ticks=places)
     key = [*key, CHOICE] if key and model.promised else key
-    chart = Chart(x, y, title, height=height, key=key)
+    chart = Chart(x, y, Looks(result).title(model), height=height, key=key)
     if model.promised:
         end = len(model.periods) - (result.period.count or 0) - 0.5
         name, colour, dash = CHOICE
@@ -73,7 +73,7 @@ def alerts(result: Analysis, model: Model) -> Chart:
     is_pooled, overflows = len(firsts) < len(raised), bool(model.periods_over_capacity)
     key = [MEAN] if is_pooled else [REVIEWED, RAISED] if overflows else [ALERTS]
     key = key if capacity is None else [*key, CAPACITY]
-    chart = _chart(result, model, y, Looks(result).title(model), 220, key)
+    chart = _chart(result, model, y, 220, key)
     thin: dict[str, Any] = {"labelled": False, "linewidth": 1}
     if is_pooled:
         least, most, total = (f.reduceat(raised, firsts) for f in (np.minimum, np.maximum, np.add))
@@ -106,8 +106,7 @@ def rate(result: Analysis, model: Model, name: str) -> Chart:
     values = [each.value or 0 for _, each in pools]
     # A thin pool's band can reach the top, and must not flatten the line.
     y = fitted_share(name.capitalize(), [min(max(highs, default=0), 2 * max(values, default=0))])
-    title = "" if name == "prevalence" else Looks(result).title(model)  # that is no model's own
-    chart, colour = _chart(result, model, y, title, 176), RATE_COLOURS[name]
+    chart, colour = _chart(result, model, y, 176), RATE_COLOURS[name]
     for is_defined, run in groupby(pools, key=lambda pool: pool[1].value is not None):
         if is_defined:
             spans, estimates = zip(*run, strict=True)
