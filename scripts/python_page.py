@@ -70,7 +70,8 @@ def call(name, function):
     bare = [x.replace(annotation=x.empty) for x in given]
     if len(options := [x for x in bare if x.kind is x.KEYWORD_ONLY]) > 3:
         bare = [*bare[: -len(options)], inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD)]
-    written = re.sub(r"<(Colour\.\w+):[^>]*>", r"\1", str(inspect.Signature(bare)))
+    # A default that is a colour or a function goes by its name.
+    written = re.sub(r"<(?:function )?([\w.]+)[^>]*>", r"\1", str(inspect.Signature(bare)))
     return f"`{name}{written}`"
 
 
