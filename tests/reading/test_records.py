@@ -35,6 +35,8 @@ def workbook(**sheets):
         '{"score":"90%","Label":true,"x":{"label":0}}\n{"label":false,"score":0.25}\n'
         '{"x":"a\u2028b","label":"false","score":5e-1}',
     ],
+    # gzip's bytes hold the time, and every worker must give a test the same name.
+    ids=["saved on Windows", "gzipped", "mixed types"],
 )
 def test_json_lines(data):
     assert_clean(read(data))
