@@ -12,7 +12,7 @@ from measure import Row, Usage, call, in_turns
 from playwright.sync_api import sync_playwright
 
 from baserate import Curve
-from baserate.report.run import Job
+from baserate.report.evaluate_file import Job
 
 # From choosing the file to the frame that shows its results, and the longest gap between frames.
 WATCH = """() => {

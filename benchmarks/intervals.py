@@ -15,7 +15,7 @@ from scipy import optimize
 from worlds import DAILY_CAPACITY, MISS_COST, REVIEW_COST, World, skewed, true_areas
 
 import baserate
-from baserate.core.intervals import Estimate
+from baserate.metrics.intervals import Estimate
 
 REPEATS = 1_000
 CAPACITY, THRESHOLD = 300, 2.0

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from baserate.analysis.options import Options
-from baserate.core.cases import Cases
+from baserate.reading.cases import Cases
 
 
 def population(labels, scores, blocks=1, count=None, weight=None, cluster=None, **options):

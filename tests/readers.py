@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 import duckdb
 import pytest
 
-from baserate.core.cases import Cases
-from baserate.core.validation import InputError
-from baserate.report.run import Job
+from baserate.errors import InputError
+from baserate.reading.cases import Cases
+from baserate.report.evaluate_file import Job
 
 CASES = Path(__file__).parent / "report" / "cases"
 CLEAN = "label,score\n1,0.9\n0,0.25\n0,0.5\n"

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from baserate.version import __version__
 
 if TYPE_CHECKING:
-    from baserate.core.curve import Curve
-    from baserate.core.intervals import Estimate
-    from baserate.core.point import OperatingPoint
-    from baserate.core.validation import InputError
+    from baserate.errors import InputError
+    from baserate.metrics.curve import Curve
+    from baserate.metrics.intervals import Estimate
+    from baserate.metrics.point import OperatingPoint
     from baserate.report.evaluate import evaluate
+    from baserate.report.evaluate_file import evaluate_file
     from baserate.report.evaluation import Evaluation
-    from baserate.report.run import evaluate_file
 
 __all__ = [
     "Curve",
@@ -26,13 +26,13 @@ __all__ = [
 ]
 # Each is imported when it is first used, so that the command starts without numpy.
 _MODULES = {
-    "Curve": "core.curve",
-    "Estimate": "core.intervals",
+    "Curve": "metrics.curve",
+    "Estimate": "metrics.intervals",
     "Evaluation": "report.evaluation",
-    "InputError": "core.validation",
-    "OperatingPoint": "core.point",
+    "InputError": "errors",
+    "OperatingPoint": "metrics.point",
     "evaluate": "report.evaluate",
-    "evaluate_file": "report.run",
+    "evaluate_file": "report.evaluate_file",
 }
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from baserate.analysis.choosing import resampling
+from baserate.analysis.uncertainty import bootstrap
 
 
 @pytest.fixture
 def few_replicates(monkeypatch):
     """For tests that read no interval closely."""
-    monkeypatch.setattr(resampling, "REPLICATES", 100)
+    monkeypatch.setattr(bootstrap, "REPLICATES", 100)

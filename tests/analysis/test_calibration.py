@@ -8,8 +8,8 @@ from scipy import special
 from sklearn.metrics import brier_score_loss
 
 from baserate import evaluate
-from baserate.analysis.risks.calibration import calibration
-from baserate.analysis.risks.net_benefit import net_benefit
+from baserate.analysis.calibration.measures import calibration
+from baserate.analysis.calibration.net_benefit import net_benefit
 from blocks import population, risks
 
 MEASURES = ("brier", "observed_over_expected", "intercept", "slope")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from baserate import evaluate
-from baserate.analysis.judging import comparisons
+from baserate.analysis.verdict import comparisons
 from samples import COSTS, ends, ranked, scored
 
 

@@ -3,9 +3,9 @@ import pytest
 from scipy import special, stats
 from sklearn.isotonic import IsotonicRegression
 
-from baserate.analysis.risks.distributions import distributions
-from baserate.analysis.risks.score_axis import FINE_EDGES
-from baserate.analysis.risks.tally import Bins
+from baserate.analysis.calibration.distributions import distributions
+from baserate.analysis.calibration.histogram import Bins
+from baserate.analysis.calibration.score_axis import FINE_EDGES
 from blocks import population, risks
 
 NOISE = np.random.default_rng(0).standard_normal(4000)

@@ -5,8 +5,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from baserate.analysis.over_time.change import Series, change_along, strongest_change
-from baserate.analysis.over_time.drift import PeriodCounts, drift, trend
+from baserate.analysis.drift.assessment import PeriodCounts, drift, trend
+from baserate.analysis.drift.change_point import Series, change_along, strongest_change
 
 LATE = np.arange(60) >= 36
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import special
 
 from baserate import InputError, evaluate
-from baserate.analysis.judging import cautions
+from baserate.analysis.verdict import warnings
 from samples import codes
 
 GARBLED = re.compile(
@@ -95,7 +95,7 @@ def check_verdict(result):
     model = next(each for each in result.models if each.name == verdict.model)
     for words in (text, *(warning.message for warning in result.warnings)):
         assert not GARBLED.search(words) and words.endswith(".")
-    assert codes(result) <= set(cautions.CODES)
+    assert codes(result) <= set(warnings.CODES)
     if verdict.code in FIRST:
         assert verdict.rule is None and "We can be" not in text and " saves " not in text
     elif not model.meets_limits:

@@ -8,9 +8,9 @@ from scipy import special
 
 import oracles
 from baserate import InputError, evaluate
-from baserate.analysis.choosing import queues
-from baserate.analysis.rows import condensing, gather, spool
-from baserate.core.cases import Cases
+from baserate.analysis.streaming import condensing, prepare, storage
+from baserate.analysis.thresholds import capacity
+from baserate.reading.cases import Cases
 from samples import COSTS, ranked
 
 
@@ -53,7 +53,7 @@ def test_streaming_in_any_chunks_keeps_every_count(counted):
 
 
 def test_too_many_distinct_scores_are_refused_with_a_remedy_that_works(monkeypatch):
-    monkeypatch.setattr(gather, "MAX_POSITIVE_SCORES", 1)
+    monkeypatch.setattr(prepare, "MAX_POSITIVE_SCORES", 1)
     scores = np.array([4.1, 3, 4.2, 1])
     with pytest.raises(InputError, match=r"first 4 rows.*Round the scores"):
         evaluate([1, 0, 1, 0], scores)
@@ -92,10 +92,10 @@ def test_many_small_blocks_on_disk_give_what_one_in_memory_does(monkeypatch, mod
     given = {name: possible[name] for name in extras} | {"miss_cost": random.uniform(2, 9, 2400)}
     given |= {"review_cost": 1, "capacity": 9 if "time" in extras else 600}
     whole = leaves(json.loads(evaluate(labels, columns, **given).to_json()))
-    monkeypatch.setattr(spool, "BLOCK_ROWS", 333)
-    monkeypatch.setattr(spool, "IN_MEMORY", 5000)
-    monkeypatch.setattr(gather, "MERGED_SCORES", 0)
-    monkeypatch.setattr(queues, "MAX_QUEUED", 400)
+    monkeypatch.setattr(storage, "BLOCK_ROWS", 333)
+    monkeypatch.setattr(storage, "IN_MEMORY", 5000)
+    monkeypatch.setattr(prepare, "MERGED_SCORES", 0)
+    monkeypatch.setattr(capacity, "MAX_QUEUED", 400)
     streamed = leaves(json.loads(evaluate(labels, columns, **given).to_json()))
     assert (whole[".verdict.code"], whole[".preferred"]) == (
         streamed[".verdict.code"],
@@ -113,7 +113,7 @@ def test_many_small_blocks_on_disk_give_what_one_in_memory_does(monkeypatch, mod
 
 
 def test_a_period_too_large_to_queue_is_refused_with_its_remedy(monkeypatch):
-    monkeypatch.setattr(queues, "MAX_QUEUED", 100)
+    monkeypatch.setattr(capacity, "MAX_QUEUED", 100)
     with pytest.raises(InputError, match=r"1,000 rows.*Take shorter periods"):
         evaluate(*ranked(2), time=np.arange(1000) % 2, capacity=200)
     assert evaluate(*ranked(2), time=np.arange(1000) % 20, capacity=20).period.count == 20

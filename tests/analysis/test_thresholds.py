@@ -7,7 +7,7 @@ from sklearn import metrics
 
 import oracles
 from baserate import evaluate
-from baserate.analysis.choosing import thresholds
+from baserate.analysis.thresholds import rounding
 from samples import COSTS, codes, ranked, scored
 
 pytestmark = pytest.mark.usefixtures("few_replicates")
@@ -145,7 +145,7 @@ def test_each_model_may_have_its_own_threshold():
     ],
 )
 def test_the_shortest_threshold(threshold, next_below, shortest):
-    assert thresholds.shortest(threshold, next_below) == shortest
+    assert rounding.shortest(threshold, next_below) == shortest
 
 
 def test_the_rule_is_short_and_flags_the_same_cases_but_a_given_one_is_kept():

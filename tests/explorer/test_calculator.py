@@ -6,9 +6,10 @@ import pytest
 from pytest import approx
 from statsmodels.stats.proportion import proportion_confint
 
-from baserate.core.validation import InputError, as_rate
+from baserate.errors import InputError
 from baserate.lesson import calculator
 from baserate.lesson.calculator import RULES, Entries, workload
+from baserate.report.arguments import as_rate
 from explorer.shown import address_of, assert_shows, verdict
 
 SCREENING = Entries(0.9, 0.05, 0.001, 100_000, 0.5)

@@ -10,7 +10,7 @@ from pytest import approx
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from baserate import Curve
-from baserate.analysis.judging.cautions import FEW_CASES
+from baserate.analysis.verdict.warnings import FEW_CASES
 from baserate.lesson import your_scores
 from baserate.lesson.arithmetic import thresholds
 

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from baserate import Curve, InputError, evaluate
-from baserate.core.validation import as_rate
+from baserate.report.arguments import as_rate
 
 LABELS, SCORES = [1, 0, 1, 0], [0.9, 0.8, 0.4, 0.1]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 from baserate.reading.labels import ThirdLabelError, positive_labels
 
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from baserate.core.cases import Cases
 from baserate.reading import batches, parquet
+from baserate.reading.cases import Cases
 from readers import (
     CLEAN_ROWS,
     assert_clean,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from baserate import InputError, evaluate
-from baserate.core.cases import MAX_PERIODS, Cases
+from baserate.reading.cases import MAX_PERIODS, Cases
 from readers import chunks_of, parquet_file, refusal
 
 TIMES = [datetime(2026, 3, 2, 0, 5, 7), datetime(2026, 3, 13, 21, 30), datetime(2026, 4, 1, 12)]

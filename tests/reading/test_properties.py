@@ -16,8 +16,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from baserate import InputError
-from baserate.core.cases import Cases, Reading
 from baserate.reading import batches, text
+from baserate.reading.cases import Cases, Reading
 from baserate.reading.database import connect
 from baserate.reading.delimited import ends_in_quotes
 from baserate.reading.frames import column_batches

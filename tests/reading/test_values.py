@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from baserate.core.cases import MAX_SLICES, Cases
+from baserate.reading.cases import MAX_SLICES, Cases
 from readers import (
     CLEAN,
     assert_clean,

@@ -18,8 +18,8 @@ import pytest
 from click.testing import CliRunner
 
 import baserate
-from baserate import progress, saving
-from baserate.cli import main
+from baserate.cli import main, progress
+from baserate.report import saving
 
 CASES = Path(__file__).with_name("cases")
 CLEAN = "label,score,amount\n1,0.9,30\n0,0.8,5\n1,0.4,12.5\n0,0.3,1\n0,0.1,2\n"

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from baserate.analysis import areas, models
-from baserate.analysis.choosing import trial
-from baserate.analysis.choosing.plans import Plan
-from baserate.analysis.judging import cautions, comparisons, loss
-from baserate.analysis.judging.baselines import baselines
-from baserate.analysis.judging.verdict import verdict
+from baserate.analysis import models
+from baserate.analysis.calibration.distributions import distributions
 from baserate.analysis.options import Options
 from baserate.analysis.results import Analysis, Data, Period
-from baserate.analysis.risks.distributions import distributions
-from baserate.analysis.rows.gather import Gathered, gather
-from baserate.analysis.rows.population import Population
-from baserate.analysis.rows.spool import spooling
-from baserate.core.cases import Cases, Reading
+from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.streaming.prepare import Gathered, gather
+from baserate.analysis.streaming.storage import spooling
+from baserate.analysis.thresholds import temporal_split
+from baserate.analysis.thresholds.policy import Plan
+from baserate.analysis.uncertainty import auc
+from baserate.analysis.verdict import comparisons, loss_ranking, warnings
+from baserate.analysis.verdict.baselines import baselines
+from baserate.analysis.verdict.decision import verdict
+from baserate.reading.cases import Cases, Reading
 
 
 def analyse(
@@ -28,10 +29,10 @@ def analyse(
     with spooling() as spool:
         gathered = gather(chunks, reading, options, spool)
         progress("Choosing thresholds" if options.chooses else "Sorting the scores")
-        gathered, plans = trial.plans(gathered, names)
+        gathered, plans = temporal_split.plans(gathered, names)
         population = plans[0].population
         progress("Measuring the areas")
-        measured, gaps = areas.measure(population, len(names))
+        measured, gaps = auc.measure(population, len(names))
         slices = list(_slices(population, gathered.slice_names, len(names)))
         scores = [distributions(population, index) for index in range(len(names))]
         progress("Working out intervals")
@@ -45,28 +46,28 @@ def analyse(
         preferred = comparisons.winner(described, compared, options)
         data, period = _data(gathered, plans[0], reading), _period(population, reading)
         decided = verdict(plans, described, compared, preferred, period)
-        warnings = (
-            *cautions.of_sample(population, reading, period),
-            *cautions.of_reading(reading, data),
-            *cautions.of_goal(population, period),
-            *cautions.of_costs(population, described[names.index(decided.model)]),
-            *loss.cautions(gathered, reading, described, scores, decided, period),
-            *cautions.of_slices([name for name, *_ in slices], period),
+        found = (
+            *warnings.of_sample(population, reading, period),
+            *warnings.of_reading(reading, data),
+            *warnings.of_goal(population, period),
+            *warnings.of_costs(population, described[names.index(decided.model)]),
+            *loss_ranking.cautions(gathered, reading, described, scores, decided, period),
+            *warnings.of_slices([name for name, *_ in slices], period),
             *(
                 each
                 for pair in zip(described, scores, strict=True)
-                for each in cautions.of_model(population, *pair)
+                for each in warnings.of_model(population, *pair)
             ),
         )
-    warnings = cautions.beside(decided.code, warnings)
-    return Analysis(decided, options, data, period, described, compared, preferred, warnings)
+    found = warnings.beside(decided.code, found)
+    return Analysis(decided, options, data, period, described, compared, preferred, found)
 
 
 def _slices(population: Population, names: Sequence[str], count: int) -> Iterator[models.Part]:
     for code, name in enumerate(names):
         if code in population.parts:
             part = population.slice(code)
-            yield name, part, areas.measure(part, count)[0] if part.census.cases.all() else None
+            yield name, part, auc.measure(part, count)[0] if part.census.cases.all() else None
 
 
 def _data(gathered: Gathered, plan: Plan, reading: Reading) -> Data:

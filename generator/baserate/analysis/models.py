@@ -3,36 +3,41 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from baserate.analysis import areas, results, ties
-from baserate.analysis.choosing import outcomes, points
-from baserate.analysis.choosing.plans import Plan
-from baserate.analysis.choosing.thresholds import Spelling
-from baserate.analysis.over_time import periods
-from baserate.analysis.over_time.drift import drift, trend
-from baserate.analysis.over_time.periods import Starts
+from baserate.analysis import results
+from baserate.analysis.calibration.distributions import Distributions
+from baserate.analysis.calibration.measures import calibration
+from baserate.analysis.calibration.net_benefit import net_benefit
+from baserate.analysis.drift import periods
+from baserate.analysis.drift.assessment import drift, trend
+from baserate.analysis.drift.periods import Starts
 from baserate.analysis.results import UNDEFINED
-from baserate.analysis.risks.calibration import calibration
-from baserate.analysis.risks.distributions import Distributions
-from baserate.analysis.risks.net_benefit import net_benefit
-from baserate.analysis.rows.population import Population
-from baserate.core import decisions
-from baserate.core.curve import Curve, steps
-from baserate.core.point import ratio
+from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.thresholds import operating_points, outcomes
+from baserate.analysis.thresholds.policy import Plan
+from baserate.analysis.thresholds.rounding import Spelling
+from baserate.analysis.uncertainty import auc, ties
+from baserate.metrics import decisions
+from baserate.metrics.curve import Curve, steps
+from baserate.metrics.point import ratio
 
 # A slice's name, its cases, and each model's areas on them if it has both classes.
-Part = tuple[str, Population, Sequence[areas.Areas] | None]
+Part = tuple[str, Population, Sequence[auc.Areas] | None]
 
 
 def describe(
     plan: Plan,
     model: int,
     names: Sequence[str],
-    measured: areas.Areas,
+    measured: auc.Areas,
     scores: Distributions,
     slices: Sequence[Part],
     starts: Starts,
 ) -> results.Model:
-    curve, stepped, listed = measured.curve, plan.capacity_steps(), points.listed_indices(plan)
+    curve, stepped, listed = (
+        measured.curve,
+        plan.capacity_steps(),
+        operating_points.listed_indices(plan),
+    )
     shown = [*listed, *(index for *_, index in stepped), plan.index or 0]
     spelling = Spelling(plan, plan.ladder.thresholds[shown].tolist())
     parts = [each for each in (plan.promised, plan) if each]
@@ -50,10 +55,12 @@ def describe(
         operating_point=point,
         meets_limits=not plan.shortfall,
         binding_limits=parts[0].binding_limits(),
-        cross_validated=points.cross_validated(plan),
+        cross_validated=operating_points.cross_validated(plan),
         top_k=_top_k(plan),
-        capacity_steps=tuple(points.capacity_step(*step, spelling) for step in stepped),
-        listed_points=tuple(points.listed_point(plan, index, spelling) for index in listed),
+        capacity_steps=tuple(operating_points.capacity_step(*step, spelling) for step in stepped),
+        listed_points=tuple(
+            operating_points.listed_point(plan, index, spelling) for index in listed
+        ),
         slices=tuple(_slice(part, model, plan, spelling) for part in slices),
         _plots=results.Plots(curve, candidates, scores, _telling_threshold(plan, model, curve)),
         promised=promised[0] if promised else None,
@@ -96,7 +103,7 @@ def _with_periods(
 def _point(plan: Plan, found: periods.Flagged | None, spelling: Spelling) -> results.Point | None:
     if plan.threshold is None or plan.outcome is None or found is None:
         return None
-    return points.point(plan.population, plan.threshold, plan.outcome, found, spelling)
+    return operating_points.point(plan.population, plan.threshold, plan.outcome, found, spelling)
 
 
 def _top_k(plan: Plan) -> results.TopK | None:
@@ -124,7 +131,7 @@ def _slice(part: Part, model: int, plan: Plan, spelling: Spelling) -> results.Sl
     if plan.rule and plan.threshold is not None:
         (outcome,) = outcomes.resampled(population, [plan.rule])
         found = periods.flagged(population, plan.rule)
-        point = points.point(population, plan.threshold, outcome, found, spelling)
+        point = operating_points.point(population, plan.threshold, outcome, found, spelling)
     return results.Slice(
         name=name,
         rows=int(positives + negatives),

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 
-from baserate.core.cases import COSTS
-from baserate.core.decisions import Limits
-from baserate.core.validation import InputError, flag
+from baserate.errors import InputError, flag
+from baserate.metrics.decisions import Limits
+from baserate.reading.cases import COSTS
 
 PER_CASE = "per case"  # in place of a number: the cost is a column of the cases
 # Variances square products of weights, costs and volumes, and must stay within a float's range.

@@ -6,13 +6,13 @@ docs/manual/json.md says what each one means.
 from dataclasses import dataclass, field
 from typing import Literal
 
+from baserate.analysis.calibration.distributions import Distributions
+from baserate.analysis.calibration.measures import Calibration, NetBenefit
+from baserate.analysis.drift.assessment import Drift, Trend
 from baserate.analysis.options import Options
-from baserate.analysis.over_time.drift import Drift, Trend
-from baserate.analysis.risks.calibration import Calibration, NetBenefit
-from baserate.analysis.risks.distributions import Distributions
-from baserate.core.curve import Curve
-from baserate.core.decisions import FLAG_NOTHING, Candidates
-from baserate.core.intervals import Estimate
+from baserate.metrics.curve import Curve
+from baserate.metrics.decisions import Candidates
+from baserate.metrics.intervals import Estimate
 
 Standing = Literal["better", "worse", "unclear"]
 Code = Literal[
@@ -29,10 +29,6 @@ Code = Literal[
 Basis = Literal["cost", "alerts", "catches", "areas"]
 SavingBasis = Literal["cross-validated", "later-periods", "fixed-threshold", "in-sample"]
 UNDEFINED = Estimate(None)
-
-
-def threshold_or_none(threshold: float) -> float | None:
-    return None if threshold == FLAG_NOTHING else float(threshold) + 0.0  # never minus zero
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from baserate import formats
-from baserate.core.validation import Floats, InputError
+from baserate.arrays import Floats
+from baserate.errors import InputError
 
 _ROUNDING = 1e-9
 # From the most ticks to the fewest: how many gaps at most, and how wide each may be.

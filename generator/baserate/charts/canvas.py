@@ -12,8 +12,9 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
+from baserate.arrays import Floats
 from baserate.charts.style import LINE, TEXT, WIDTH, Colour
-from baserate.core.validation import Floats, InputError
+from baserate.errors import InputError
 from baserate.formats import printable
 
 Row = tuple[str, str, float | str, str, float | str]  # series, x name, x, y name, y

@@ -10,12 +10,13 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from baserate.arrays import Floats, Ints
 from baserate.charts.axis import Axis, placeable, title_of, why_hidden
 from baserate.charts.canvas import points
 from baserate.charts.frame import KEY_CHARACTERS, Frame
 from baserate.charts.labels import Layout
 from baserate.charts.style import CHARACTER_WIDTH, Colour, Look, dashes
-from baserate.core.validation import Floats, InputError, Ints
+from baserate.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

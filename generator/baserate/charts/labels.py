@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from baserate.arrays import Floats
 from baserate.charts.style import CHARACTER_WIDTH, FONT_SIZE
-from baserate.core.validation import Floats
 
 _DIRECTIONS = np.array([(0, 1), (1, 1), (1, 0), (-1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1)])
 

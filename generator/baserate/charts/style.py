@@ -8,7 +8,7 @@ from enum import StrEnum
 from numbers import Integral
 from typing import Any
 
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 
 
 class Colour(StrEnum):

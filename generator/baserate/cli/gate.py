@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from baserate.analysis.judging import cautions
 from baserate.analysis.results import Analysis, Code
-from baserate.core.validation import InputError
+from baserate.analysis.verdict.warnings import CODES
+from baserate.errors import InputError
 
 VERDICTS = get_args(Code)
 CHALLENGER_WORSE = "challenger-worse"
@@ -13,7 +13,7 @@ CHALLENGER_WORSE = "challenger-worse"
 
 def parse_names(lists: Iterable[str]) -> list[str]:
     names = [name.strip() for listed in lists for name in listed.split(",")]
-    warnings = sorted(set(cautions.CODES) - set(VERDICTS))
+    warnings = sorted(set(CODES) - set(VERDICTS))
     for name in names:
         if name not in (*VERDICTS, *warnings, CHALLENGER_WORSE):
             raise InputError(

@@ -33,7 +33,7 @@ def report(file: Path, **typed: Any) -> None:
     A RATE is written 0.1%, 0.001 or 1/1000. A COST is a number or a column. Give costs or
     limits, and the report chooses a threshold.
     """
-    from baserate.core.validation import InputError
+    from baserate.errors import InputError
     from baserate.formats import printable
 
     stop_cleanly()
@@ -51,11 +51,11 @@ def report(file: Path, **typed: Any) -> None:
 
 def _report(file: Path, typed: dict[str, Any], scratch: Path) -> None:
     from baserate.cli import gate
-    from baserate.core.validation import InputError
+    from baserate.cli.progress import progress
+    from baserate.errors import InputError
     from baserate.formats import printable
-    from baserate.progress import progress
-    from baserate.report.run import Job
-    from baserate.saving import require_folder, require_writable, save
+    from baserate.report.evaluate_file import Job
+    from baserate.report.saving import require_folder, require_writable, save
 
     given, notices = settle(typed)
     page, data, folder, fail_on = (given.pop(name, None) for name in OUTPUTS)

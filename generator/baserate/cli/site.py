@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from baserate.cli.common import PATH, Refusal, stop_cleanly
-from baserate.progress import progress
+from baserate.cli.progress import progress
 from baserate.publish.errors import BuildError
 from baserate.version import PROJECT
 

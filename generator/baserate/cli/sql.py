@@ -9,7 +9,7 @@ from baserate.cli.common import Refusal
 from baserate.cli.flags import FLAGS, settle
 
 if TYPE_CHECKING:
-    from baserate.warehouse.query import Reduction
+    from baserate.report.sql.query import Reduction
 
 RESULT = "reduced"
 # These say how a file is read or what the report writes.
@@ -44,7 +44,7 @@ def sql(table: str, dialect: str, digits: int, numbered: bool, **typed: Any) -> 
     Give the flags that you would give the report. The query begins with the command that reads
     its result.
     """
-    from baserate.core.validation import InputError
+    from baserate.errors import InputError
     from baserate.formats import printable
 
     given, notices = settle(dict.fromkeys(LEFT_OUT) | typed)
@@ -62,9 +62,9 @@ def sql(table: str, dialect: str, digits: int, numbered: bool, **typed: Any) -> 
 def _reduction(
     table: str, given: dict[str, Any], dialect: str, digits: int, numbered: bool
 ) -> "Reduction":
-    from baserate.report.run import parse_request
-    from baserate.warehouse.dialects import DIALECTS
-    from baserate.warehouse.query import Reduction
+    from baserate.report.evaluate_file import parse_request
+    from baserate.report.sql.dialects import DIALECTS
+    from baserate.report.sql.query import Reduction
 
     scores, roles, options = parse_request(given)
     label, positive = given.get("label", "label"), given.get("positive")

@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any
 
 from baserate.charts.svg import Drawing
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 from baserate.publish import figures
 from baserate.publish.errors import BuildError, Faults, cause
 

@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.core.validation import Bools, Floats, InputError, Ints, is_inexact
+from baserate.arrays import Bools, Floats, Ints
+from baserate.errors import InputError
+from baserate.metrics.validation import is_inexact
 from baserate.reading.columns import holds_numbers, shown
 
 BATCH_ROWS = 1_000_000

@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 
-from baserate.core.cases import COSTS
-from baserate.core.validation import InputError, flag
+from baserate.errors import InputError, flag
 from baserate.formats import printable
+from baserate.reading.cases import COSTS
 
 # The user's name for each role: "label", "score_0" and on, and any of these.
 Columns = dict[str, str]

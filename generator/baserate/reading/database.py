@@ -14,7 +14,7 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.core.validation import EXACT_UP_TO
+from baserate.metrics.validation import EXACT_UP_TO
 from baserate.reading.batches import Batch, Column, Texts
 from baserate.reading.columns import Columns, fold, holds_numbers, shown
 from baserate.reading.files import Part

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 from baserate.formats import printable
 from baserate.reading.columns import Columns, fold
 

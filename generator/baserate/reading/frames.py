@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.core import validation
-from baserate.core.cases import Reading
-from baserate.core.validation import InputError
+from baserate.errors import InputError
+from baserate.metrics import validation
 from baserate.reading import batches
 from baserate.reading.batches import Batch, from_objects
+from baserate.reading.cases import Reading
 from baserate.reading.columns import shown
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 from baserate.reading.columns import Columns, find_columns, fold
 from baserate.reading.files import Part
 from baserate.reading.labels import KNOWN_PAIRS, class_of

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from baserate.core.validation import Bools, InputError, flag
+from baserate.arrays import Bools
+from baserate.errors import InputError, flag
 from baserate.reading.batches import Batch, Texts, as_texts
 from baserate.reading.columns import fold, listed, shown
 

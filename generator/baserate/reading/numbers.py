@@ -9,7 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from baserate.core.validation import EXACT_UP_TO, Floats, InputError, inexact_rows
+from baserate.arrays import Floats
+from baserate.errors import InputError
+from baserate.metrics.validation import EXACT_UP_TO, inexact_rows
 from baserate.reading.batches import Batch, Texts
 from baserate.reading.columns import AMOUNTS, holds_numbers, shown
 

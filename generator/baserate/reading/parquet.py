@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 from baserate.reading import batches
 from baserate.reading.batches import Batch
 from baserate.reading.columns import find_columns, fold, holds_numbers, shown

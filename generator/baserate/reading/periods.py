@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from baserate.core.cases import MAX_PERIODS, Reading
-from baserate.core.validation import Bools, InputError, Ints, flag
+from baserate.arrays import Bools, Ints
+from baserate.errors import InputError, flag
 from baserate.reading.batches import Batch, Texts, as_texts
+from baserate.reading.cases import MAX_PERIODS, Reading
 from baserate.reading.columns import shown
 from baserate.reading.times import fields_of, read_time, to_the_hour
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 from baserate.reading import batches
 from baserate.reading.batches import Batch
 from baserate.reading.columns import holds_numbers, shown

@@ -14,7 +14,7 @@ from python_calamine import (
     load_workbook,
 )
 
-from baserate.core.validation import InputError, flag
+from baserate.errors import InputError, flag
 from baserate.reading import batches
 from baserate.reading.batches import Batch, from_objects
 from baserate.reading.columns import Columns, find_columns, fold, listed, shown

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import duckdb
 
-from baserate.core.validation import InputError, flag
+from baserate.errors import InputError, flag
 from baserate.reading.batches import Batch
 from baserate.reading.columns import Columns
 from baserate.reading.database import connect

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Generator
 
-from baserate.core.validation import InputError, flag
+from baserate.errors import InputError, flag
 from baserate.reading.files import Part
 
 BLOCK_CHARACTERS = 1 << 18

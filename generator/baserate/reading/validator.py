@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from baserate.core.cases import EMPTY_SLICE, MAX_SLICES, PAID_BY_POSITIVES, Cases, Reading
-from baserate.core.validation import Bools, Floats, InputError, Ints, flag
+from baserate.arrays import Bools, Floats, Ints
+from baserate.errors import InputError, flag
 from baserate.reading.batches import Batch, Texts, as_texts
+from baserate.reading.cases import EMPTY_SLICE, MAX_SLICES, PAID_BY_POSITIVES, Cases, Reading
 from baserate.reading.columns import AMOUNTS, shown
 from baserate.reading.labels import BLANK_LABELS, Labels
 from baserate.reading.numbers import Numbers, explanation

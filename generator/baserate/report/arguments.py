@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from baserate.analysis.options import PER_CASE, Options
-from baserate.core.cases import COSTS
-from baserate.core.validation import InputError, as_rate, flag
+from baserate.errors import InputError, flag
+from baserate.reading.cases import COSTS
 from baserate.reading.columns import fold
 from baserate.reading.numbers import currency_of, readings
 from baserate.reading.validator import Rules
@@ -102,3 +102,29 @@ def _moment(value: Any) -> str | int:
     """A period's number, or a time as text."""
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
     return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
+
+
+def as_rate(value: float | str, name: str) -> float:
+    """Takes 0.1%, 0.001, 1/1000, 1 in 1,000, 100 per 100,000 or 1:1000, and gives one float."""
+    problem = f"{name} must be a rate such as 0.1%, 0.001, 1/1000 or 1 in 1,000, not {value!r}"
+    try:
+        if not isinstance(value, str):
+            return float(value)
+        text = value.strip()
+        parts = re.fullmatch(r"(.+?)\s*(/|:|in|per)\s*([\d.].*)", text, re.IGNORECASE)
+        if not parts:
+            return float(f"{float(text[:-1]) / 100:.15g}") if text.endswith("%") else float(text)
+        top, bottom = _ungrouped(parts[1]), _ungrouped(parts[3])
+        rate = top / bottom
+    except (TypeError, ValueError, ZeroDivisionError, OverflowError):
+        raise InputError(problem) from None
+    if any(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", parts[side]) for side in (1, 3)):
+        raise InputError(f"{problem}, whose point could set off decimals or thousands")
+    if parts[2] == ":" and bottom < 100 * top:
+        raise InputError(f"{problem}, which could be a share or odds")
+    return rate
+
+
+def _ungrouped(text: str) -> float:
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+(\.\d+)?", text)
+    return float(re.sub(r"[,\s]", "", text) if is_grouped else text)

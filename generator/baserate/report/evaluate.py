@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from baserate.analysis.analyse import analyse
 from baserate.analysis.options import PER_CASE
-from baserate.analysis.rows.gather import require_models
-from baserate.core.cases import COSTS, Reading
-from baserate.core.validation import InputError, called_from_python
+from baserate.analysis.streaming.prepare import require_models
+from baserate.errors import InputError, called_from_python
+from baserate.reading.cases import COSTS, Reading
 from baserate.reading.columns import GROUPS, score_roles, shown
 from baserate.reading.frames import column_batches, named_scores, not_a_name
 from baserate.reading.validator import Validator

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from baserate.analysis.results import Analysis
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 from baserate.report.records import records
-from baserate.saving import save
+from baserate.report.saving import save
 from baserate.version import __version__
 
 if TYPE_CHECKING:

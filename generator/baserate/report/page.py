@@ -12,15 +12,16 @@ from markdown import Markdown
 from markupsafe import Markup
 
 from baserate.analysis.results import Analysis
-from baserate.charts import standard, svg
+from baserate.charts import svg
 from baserate.charts.canvas import Canvas, finished
-from baserate.charts.workload import funnel
 from baserate.formats import printable
 from baserate.publish.environment import render
 from baserate.publish.exhibits import Exhibits
 from baserate.publish.numbers import MARK
 from baserate.publish.text import escape, plain, restore_signs
 from baserate.publish.tracing import trace
+from baserate.report.charts import standard
+from baserate.report.charts.workload import funnel
 from baserate.report.view import view
 from baserate.version import PROJECT, __version__
 

@@ -4,7 +4,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any, get_args
 
 from baserate.analysis.results import Analysis
-from baserate.core.validation import InputError
+from baserate.errors import InputError
 
 OF_THE_RESULT = ("models", "comparisons", "warnings")
 OF_EACH_MODEL = ("slices", "periods", "listed_points", "capacity_steps", "net_benefit")

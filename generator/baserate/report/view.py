@@ -7,8 +7,8 @@ from typing import Literal
 
 from baserate import formats
 from baserate.analysis.results import Analysis, CapacityStep, Caution, Comparison, Model, PeriodRow
-from baserate.charts import over_time, ranges
-from baserate.core.intervals import LEVEL, Estimate
+from baserate.metrics.intervals import LEVEL, Estimate
+from baserate.report.charts import intervals, over_time
 
 BUSIEST = 10  # periods that are listed
 
@@ -120,7 +120,7 @@ def view(result: Analysis) -> View:
         weak_slices=_weak_slices(lead) if is_trusted else (),
         helps=_helps(lead) if is_trusted else (),
         doubled=None if lead.promised else _doubled(result, lead),
-        goal=ranges.goal(options),
+        goal=intervals.goal(options),
         unit=period.every or "period",
         all_periods=len(lead.periods),
         earlier_periods=len(lead.periods) - (period.count or 0),
@@ -140,7 +140,7 @@ def view(result: Analysis) -> View:
         pools_periods=len(lead.periods) > over_time.MAX_COLUMNS,
         could_save_nothing=low is not None and high is not None and low <= 0 < high,
         may_overflow=options.capacity is not None and (most_alerts or 0) > options.capacity,
-        hides_slices=len(lead.slices) > ranges.MAX_SLICES,
+        hides_slices=len(lead.slices) > intervals.MAX_SLICES,
     )
 
 
@@ -192,7 +192,7 @@ def _overruns(model: Model, capacity: float | None) -> bool:
 
 
 def _weak_slices(lead: Model) -> tuple[str, ...]:
-    overall, by_slice = ranges.slice_estimates(lead)
+    overall, by_slice = intervals.slice_estimates(lead)
     highs = {name: each.high for name, each in by_slice.items() if each.high is not None}
     return tuple(name for name, high in highs.items() if high < (overall.value or 0))
 

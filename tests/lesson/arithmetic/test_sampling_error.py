@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 import oracles
-from baserate.core import intervals
 from baserate.lesson.arithmetic import sampling_error
+from baserate.metrics import intervals
 
 
 @pytest.mark.parametrize("seed", range(0, 12, 2))

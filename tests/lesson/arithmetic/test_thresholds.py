@@ -5,8 +5,8 @@ import pytest
 
 import oracles
 from baserate import Curve
-from baserate.core.decisions import expected_catches
 from baserate.lesson.arithmetic import thresholds
+from baserate.metrics.decisions import expected_catches
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,0 +1,132 @@
+"""One pass over a model's scores that adds up each class between given edges."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baserate.analysis.streaming.dataset import Population
+from baserate.arrays import Bools, Floats, Ints
+
+PIECE = 1 << 16  # rows, few enough to stay in the processor's cache
+MOST_CLUSTERS = 100_000  # past this, several share a row, and the rows are still independent
+DROPPED_BITS = 44  # of a float, which leaves its sign, its exponent and eight more
+UNSETTLED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Some rows that all weigh something. A column that is None would hold only ones."""
+
+    labels: Bools
+    scores: Floats
+    mass: Floats | None  # count times weight
+    weight: Floats | None
+    cluster: Ints | None
+
+
+def pieces(population: Population, model: int) -> Iterator[Piece]:
+    for block in population.raw:
+        for start in range(0, len(block), PIECE):
+            rows = slice(start, start + PIECE)
+            count, weight, cluster = (
+                None if column is None else column[rows]
+                for column in (block.count, block.weight, block.cluster)
+            )
+            mass = count if weight is None else weight if count is None else count * weight
+            scores = np.ascontiguousarray(block.scores[rows, model], dtype=np.float64)
+            columns: list[Any] = [block.labels[rows], scores, mass, weight, cluster]
+            if mass is not None and not mass.all():
+                columns = [None if column is None else column[mass > 0] for column in columns]
+            if len(columns[0]):
+                yield Piece(*columns)
+
+
+class Bins:
+    """Bin i holds the scores from edge i - 1 up to, but not including, edge i."""
+
+    def __init__(self, edges: Floats) -> None:
+        self.edges = edges
+
+    @cached_property
+    def _by_leading_bits(self) -> NDArray[np.int16]:
+        leading = np.arange(1 << (64 - DROPPED_BITS), dtype=np.uint64) << DROPPED_BITS
+        table = np.searchsorted(self.edges, leading.view(np.float64), "right").astype(np.int16)
+        table[self.edges.view(np.uint64) >> DROPPED_BITS] = UNSETTLED
+        table[len(table) // 2] = UNSETTLED  # minus zero
+        return table
+
+    def of(self, scores: Floats) -> Ints:
+        """As `np.searchsorted` gives, but most scores' leading bits settle it, far sooner."""
+        if len(scores) < PIECE // 2:
+            return np.searchsorted(self.edges, scores, "right")
+        leading = (scores.view(np.uint64) >> DROPPED_BITS).view(np.int64)
+        bins = self._by_leading_bits.take(leading)
+        unsettled = np.flatnonzero(bins == UNSETTLED)
+        bins[unsettled] = np.searchsorted(self.edges, scores[unsettled], "right")
+        return bins.astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The last two axes of each table are the class, positives first, and the bin."""
+
+    edges: Floats
+    mass: Floats
+    squares: Floats  # of each case's weight
+    risks: Floats  # the scores' weighted sum, if all are within 0..1
+    by_cluster: Floats | None  # mass, in the wider bins of `cluster_edges`
+    extremes: tuple[float, float]
+    distinct: int  # how many values the score takes, counted up to three
+
+
+def tally(
+    population: Population, model: int, edges: Floats, cluster_edges: Floats | None = None
+) -> Tally:
+    """`cluster_edges` are some of `edges`. Without them, clusters are not told apart."""
+    bins, size = Bins(edges), len(edges) + 1
+    mass, squares, risks = np.zeros((3, 2 * size))
+    lowest, highest, values, weighted = np.inf, -np.inf, set[float](), False
+    by_cluster = None
+    if cluster_edges is not None and population.cluster_count:
+        clusters = min(population.cluster_count, MOST_CLUSTERS)
+        by_cluster = np.zeros((clusters, 2, len(cluster_edges) + 1))
+        wider = np.searchsorted(cluster_edges, np.r_[-np.inf, edges], "right")
+        wider_cells = np.r_[wider, wider + len(cluster_edges) + 1]
+    for piece in pieces(population, model):
+        scores = piece.scores
+        lowest, highest = min(lowest, scores.min()), max(highest, scores.max())
+        if len(values) < 3:
+            values.update(np.unique(scores)[:3].tolist())
+        cells = bins.of(scores)
+        cells += size
+        cells[piece.labels] -= size
+        mass += np.bincount(cells, piece.mass, len(mass))
+        if piece.weight is not None and piece.mass is not None:
+            weighted = True
+            squares += np.bincount(cells, piece.mass * piece.weight, len(mass))
+        if lowest < 0 or highest > 1:  # the rest is of use only for risks
+            continue
+        risks += np.bincount(cells, scores if piece.mass is None else scores * piece.mass, 2 * size)
+        if by_cluster is not None and piece.cluster is not None:
+            rows = piece.cluster if clusters < MOST_CLUSTERS else piece.cluster % MOST_CLUSTERS
+            places = wider_cells.take(cells) + rows * np.intp(by_cluster[0].size)
+            np.add.at(by_cluster.ravel(), places, 1.0 if piece.mass is None else piece.mass)
+    return Tally(
+        edges,
+        mass.reshape(2, -1),
+        (squares if weighted else mass).reshape(2, -1),
+        risks.reshape(2, -1),
+        None if by_cluster is None else by_cluster[by_cluster.any(axis=(1, 2))],
+        (float(lowest) + 0.0, float(highest) + 0.0),
+        min(len(values), 3),
+    )
+
+
+def regrouped(table: Floats, edges: Floats, fewer: Floats) -> Floats:
+    """A table over the bins of `edges`, added up into those of some of them."""
+    starts = np.r_[0, np.searchsorted(edges, fewer) + 1]
+    return np.add.reduceat(table, starts, axis=-1)

@@ -1,0 +1,90 @@
+"""Tests a short series for a steady trend or a step, against its own ups and downs."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy import special
+
+from baserate.arrays import Floats
+
+MOST_POINTS = 16
+LEAST_POINTS = 3  # with two, any difference could be the ordinary ups and downs
+LEAST_SIDE = 2  # points on each side of a step, since one odd point is no drift
+DRAWS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Values in order, and each one's variance from sampling alone: infinite if it is unknown."""
+
+    values: Floats
+    variances: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    shape: Floats  # the trend or step that fits best: it rises from 0 to 1
+    size: float  # of the fitted change, from the first point to the last
+    p_value: float  # two-sided
+
+
+def strongest_change(series: Series, memory: float) -> Change | None:
+    """Its p-value allows for every shape that was tried. None if too few points are known.
+
+    `memory` is the correlation to allow between neighbours' ups and downs beyond sampling.
+    """
+    known = np.isfinite(series.variances)
+    if known.sum() < LEAST_POINTS:
+        return None
+    places, splits = np.arange(len(known)), np.flatnonzero(known)[LEAST_SIDE : 1 - LEAST_SIDE]
+    shapes = np.array([places / places[-1], *(places >= split for split in splits)])
+    sizes, statistics, directions = _fits(series, shapes)
+    best = int(np.argmax(np.abs(statistics)))
+    # The largest statistic of pure noise, many times over.
+    weights = _weights(series)
+    beyond = np.sqrt((1 - weights * series.variances[known]).clip(0))
+    gaps = np.abs(np.subtract.outer(places[known], places[known]))
+    correlations = np.where(gaps, np.outer(beyond, beyond) * memory**gaps, 1)
+    noise = _noise()[:, : len(weights)] @ np.linalg.cholesky(correlations).T
+    explained = np.square(noise @ directions.T).max(axis=1)
+    total = np.square(noise).sum(axis=1) - np.square(noise @ np.sqrt(weights / weights.sum()))
+    as_large = explained * (len(weights) - 2) >= statistics[best] ** 2 * (total - explained)
+    return Change(shapes[best], float(sizes[best]), float((as_large.sum() + 1) / (DRAWS + 1)))
+
+
+def change_along(series: Series, shape: Floats) -> Change | None:
+    """The change of one given shape."""
+    known = np.isfinite(series.variances)
+    if known.sum() < LEAST_POINTS or not np.ptp(shape[known]):
+        return None
+    (size,), (statistic,), _ = _fits(series, shape[np.newaxis])
+    return Change(shape, float(size), float(2 * special.stdtr(known.sum() - 2, -abs(statistic))))
+
+
+@cache
+def _noise() -> Floats:
+    return np.random.default_rng(0).standard_normal((DRAWS, MOST_POINTS))
+
+
+def _weights(series: Series) -> Floats:
+    """Of the known points. Differences between neighbours show the spread beyond sampling."""
+    known = np.isfinite(series.variances)
+    values, variances = series.values[known], series.variances[known]
+    pairs = variances[1:] + variances[:-1]
+    beyond = np.average(np.diff(values) ** 2 - pairs, weights=1 / pairs) / 2
+    return 1 / (variances + max(float(beyond), 0))
+
+
+def _fits(series: Series, shapes: Floats) -> tuple[Floats, Floats, Floats]:
+    """Weighted least squares on each shape: its size, its t statistic and its unit direction."""
+    known, weights = np.isfinite(series.variances), _weights(series)
+    table = np.vstack([series.values[known], shapes[:, known]])
+    table = (table - (table @ weights / weights.sum())[:, np.newaxis]) * np.sqrt(weights)
+    values, lengths = table[0], np.linalg.norm(table[1:], axis=1)
+    directions = table[1:] / lengths[:, np.newaxis]
+    explained = directions @ values
+    scatter = (values @ values - explained**2) / (len(values) - 2)
+    # Points that happen to lie close to a line are still no surer than sampling makes them.
+    least = np.square(directions) @ (weights * series.variances[known])
+    return explained / lengths, explained / np.sqrt(np.maximum(scatter, least)), directions

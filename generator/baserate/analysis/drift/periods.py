@@ -1,0 +1,94 @@
+"""What a rule does in each period."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from baserate.analysis.drift.assessment import PeriodCounts
+from baserate.analysis.results import PeriodRow
+from baserate.analysis.streaming.blocks import add_by_class
+from baserate.analysis.streaming.dataset import Population, kish
+from baserate.analysis.thresholds.capacity import SLACK
+from baserate.analysis.thresholds.outcomes import Rule
+from baserate.arrays import Floats
+
+Starts = Sequence[str] | Sequence[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Flagged:
+    """By class and period, before any scaling. Without --time, there is one period."""
+
+    raised: Floats
+    reviewed: Floats
+    reviewed_cases: Floats  # with no weights
+    cost: Floats
+
+
+def flagged(population: Population, rule: Rule) -> Flagged:
+    found = Flagged(*np.zeros((4, *population.census.by_period.shape)))
+    for block in population.rows.where(lambda block: block.labels | rule.raises(block)):
+        period = np.zeros(len(block), dtype=np.intp) if block.period is None else block.period
+        share, options = rule.reviews(block), population.options
+        cost = share * block.cost_if_flagged(options) + (1 - share) * block.cost_if_left(options)
+        add_by_class(found.raised, block, period, block.mass * rule.raises(block))
+        add_by_class(found.reviewed, block, period, block.mass * share)
+        add_by_class(found.reviewed_cases, block, period, block.repeats * share)
+        add_by_class(found.cost, block, period, block.mass * cost)
+    return found
+
+
+def _real(population: Population, totals: Floats) -> Floats:
+    """For the periods that have cases, at the real prevalence and volume."""
+    scale = np.multiply(population.scale, population.period_count)[:, np.newaxis]
+    is_one = np.abs(scale - 1) < 1e-12  # so that plain counts stay whole
+    real: Floats = totals[:, population.survey.periods] * np.where(is_one, 1, scale)
+    return real
+
+
+def period_rows(population: Population, found: Flagged | None, starts: Starts) -> list[PeriodRow]:
+    assert population.survey.periods is not None
+    cases = _real(population, population.census.by_period)
+    columns = [cases.sum(axis=0).tolist(), cases[0].tolist(), *[[None] * cases.shape[1]] * 4]
+    if found:
+        reviewed = _real(population, found.reviewed)
+        columns[2:5] = np.array(
+            [_real(population, found.raised).sum(axis=0), reviewed.sum(axis=0), reviewed[0]]
+        ).tolist()
+        if population.options.has_costs:
+            columns[5] = _real(population, found.cost).sum(axis=0).tolist()
+    return [
+        PeriodRow(starts[code], *row)
+        for code, *row in zip(population.survey.periods.tolist(), *columns, strict=True)
+    ]
+
+
+def over_capacity(rows: Sequence[PeriodRow], capacity: float) -> int:
+    return sum((row.raised or 0) > capacity * (1 + SLACK) for row in rows)
+
+
+def period_counts(
+    parts: Sequence[tuple[Population, Flagged | None]], starts: Starts
+) -> PeriodCounts:
+    """Over every part, on the last one's scale: reweighting each by itself would fake a drift."""
+    last = parts[-1][0]
+    scale = np.multiply(last.scale, last.period_count)[:, np.newaxis]
+    codes = [np.flatnonzero(population.census.by_period.any(axis=0)) for population, _ in parts]
+
+    def joined(tables: Sequence[Floats]) -> Floats:
+        return np.hstack([table[:, present] for table, present in zip(tables, codes, strict=True)])
+
+    def pair(table: Floats) -> tuple[Floats, Floats]:
+        return table[0], table[1]
+
+    mass = joined([population.census.by_period for population, _ in parts])
+    squares = joined([population.census.squares_by_period for population, _ in parts])
+    found = [each for _, each in parts if each]
+    return PeriodCounts(
+        starts=[starts[code] for code in np.concatenate(codes)],
+        cases=pair(mass * scale),
+        effective=pair(kish(mass, squares)),
+        raised=pair(joined([each.raised for each in found]) * scale) if found else None,
+        reviewed=pair(joined([each.reviewed for each in found]) * scale) if found else None,
+    )

@@ -1,0 +1,53 @@
+"""Intervals for a share of weighted cases, and how far clusters widen them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from baserate.arrays import Floats
+from baserate.metrics.intervals import UPPER, Estimate, Z, t_quantile
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A weighted total, and what one of its cases weighs, or would weigh if it has none."""
+
+    total: float
+    unit: float
+
+
+def amount(total: float, squares: float, usual: float, scale: float = 1) -> Amount:
+    """`squares` is the sum of the squared weights, so that total / unit is Kish's count."""
+    return Amount(scale * total, scale * (squares / total if total and squares else usual))
+
+
+def share(part: Amount, rest: Amount, widening: float = 1) -> Estimate:
+    """Jeffreys' interval on the effective counts, each divided by `widening`."""
+    if not part.total + rest.total:
+        return Estimate(None)
+    value = part.total / (part.total + rest.total)
+    counts = [side.total / side.unit / widening + 0.5 for side in (part, rest)]
+    ends = []
+    for tail in (1 - UPPER, UPPER):
+        inside = float(special.betaincinv(counts[0], counts[1], tail)) * part.unit
+        outside = float(special.betaincinv(counts[1], counts[0], 1 - tail)) * rest.unit
+        ends.append(inside / (inside + outside))
+    return Estimate(value, min(value, ends[0]), max(value, ends[1]))
+
+
+def degrees_of_freedom(squares: float, fourth_powers: float, units: float) -> float:
+    """Of a variance that sums these squares (Satterthwaite). Few, when a few units dominate."""
+    unevenness = fourth_powers / squares / squares - 1 / units if squares else 0
+    return max(min(2 / unevenness if unevenness > 0 else math.inf, units - 1), 1)
+
+
+def widening(influence: Floats, independent_variance: float, sample_size: float) -> float:
+    """How many times the variance of independent cases to allow, from each cluster's influence."""
+    clusters, squares = len(influence), float(influence @ influence)
+    if clusters < 2 or not independent_variance:
+        return 1
+    degrees = degrees_of_freedom(squares, float(np.sum(influence**4)), clusters)
+    reach = t_quantile(min(degrees, max(sample_size - 1, 1))) / Z
+    return max(squares * clusters / (clusters - 1) * reach**2 / independent_variance, 1)

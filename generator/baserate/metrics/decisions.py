@@ -1,0 +1,92 @@
+"""Choosing a threshold from costs and limits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from baserate.arrays import Bools, Floats
+from baserate.metrics.curve import Curve, corners
+
+FLAG_NOTHING = float("inf")
+# Reweighted sums that are equal on paper can differ in their last bits.
+ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Limits:
+    capacity: float | None = None
+    min_recall: float | None = None
+    min_precision: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The thresholds worth considering, from "flag nothing" down.
+
+    They are the positives' scores: lowering a threshold short of the next positive adds only
+    false alarms, which no cost or limit rewards.
+    """
+
+    thresholds: Floats
+    tp: Floats
+    fp: Floats
+    positives: float
+    cost: Floats | None = None
+    # Lower bounds, where those and not the observed rates must meet a minimum.
+    recall: Floats | None = None
+    precision: Floats | None = None
+
+    @property
+    def alerts(self) -> Floats:
+        return self.tp + self.fp
+
+
+def limited(options: Candidates, limits: Limits) -> dict[str, Floats]:
+    """For each limit in force, the measure that it is held against."""
+    alerts, measures = options.alerts, {}
+    if limits.capacity is not None:
+        measures["capacity"] = alerts
+    if limits.min_recall:
+        recall = options.recall
+        measures["min_recall"] = options.tp / options.positives if recall is None else recall
+    if limits.min_precision:  # an undefined precision meets no minimum
+        precision = np.divide(options.tp, alerts, out=np.zeros_like(alerts), where=alerts > 0)
+        measures["min_precision"] = precision if options.precision is None else options.precision
+    return measures
+
+
+def shortfall(options: Candidates, limits: Limits) -> Floats:
+    """By what share each candidate misses the limit that it misses most; zero if it meets all."""
+    gaps = [np.zeros_like(options.tp)]
+    for name, values in limited(options, limits).items():
+        limit = getattr(limits, name)
+        gaps.append(
+            (values - limit) / (limit or ROUNDING) if name == "capacity" else 1 - values / limit
+        )
+    worst = np.max(gaps, axis=0)
+    return np.where(worst > ROUNDING, worst, 0)
+
+
+def _least(values: Floats, among: Bools) -> Bools:
+    best = float(values[among].min())
+    return among & (values <= best + abs(best) * ROUNDING)
+
+
+def choose(options: Candidates, limits: Limits) -> int:
+    """The index of the best candidate within the limits or, if there is none, of the nearest.
+
+    Best is cheapest; without costs, fewest alerts if a recall is demanded, else most catches.
+    Equal candidates go to the higher threshold.
+    """
+    nearest = _least(shortfall(options, limits), np.ones(len(options.tp), dtype=bool))
+    if options.cost is not None:
+        objective = options.cost
+    else:
+        objective = options.alerts if limits.min_recall is not None else -options.tp
+    return int(np.argmax(_least(objective, nearest)))
+
+
+def expected_catches(curve: Curve, k: float) -> float:
+    """Positives among the k highest scores, on average, when a tie is broken at random."""
+    tp, fp = corners(curve)
+    return float(np.interp(k, tp + fp, tp))

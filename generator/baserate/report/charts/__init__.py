@@ -1,0 +1,1 @@
+"""The charts of an evaluation, drawn with `baserate.charts`. `standard` lists them by name."""

@@ -1,0 +1,126 @@
+"""Charts of a few estimates, one to a row, each with its interval."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from baserate import formats
+from baserate.analysis.options import Options
+from baserate.analysis.results import UNDEFINED, Analysis, Model
+from baserate.charts.axis import Axis
+from baserate.charts.chart import Chart
+from baserate.charts.frame import MARGIN
+from baserate.charts.style import Colour
+from baserate.metrics.intervals import Estimate
+from baserate.report.charts.model_styles import Looks, fitted, in_a_period, labels
+
+MAX_SLICES = 10  # that are drawn
+ROW = 36  # points
+EDGE = 0.145  # of the axis, within which a name that is centred on it would overhang
+
+
+def _rows(
+    rows: Sequence[tuple[str, Estimate, Colour]],
+    measure: str,
+    text: Callable[[float], str],
+    mark: tuple[float, str] | None,
+    title: str = "",
+) -> Chart:
+    """`mark` is a value to read the rows against, and its name."""
+    ends = [x for _, each, _ in rows for x in (each.low, each.value, each.high) if x is not None]
+    if mark:
+        ends.append(mark[0])
+    axis = fitted(measure, ends or [0], text)
+    if text is formats.fine_pct:
+        axis = replace(axis, high=min(axis.high, 1))
+    top = len(rows) + 0.6
+    chart = Chart(axis, Axis("", 0.5, top, ticks=[]), title, height=70 + ROW * len(rows))
+    for place, (name, estimate, colour) in zip(range(len(rows), 0, -1), rows, strict=True):
+        chart.text(axis.low, place, name, offset=(1 - MARGIN, 14), ha="left")
+        value = formats.UNDEFINED if estimate.value is None else text(estimate.value)
+        chart.text(axis.high, place, value, colour, (MARGIN - 2, 14), ha="right", weight="bold")
+        if mark:  # in pieces, so that it crosses no name
+            piece = [place - 0.25, place + 0.16]
+            chart.reference(mark[0], piece, mark[1], dash=0, labelled=False, linewidth=1.2)
+        if estimate.low is not None and estimate.high is not None:
+            chart.interval([estimate.low, estimate.high], place, name, colour)
+        if estimate.value is not None:
+            chart.point(estimate.value, place, name, labelled=False)
+    if mark:
+        along = (mark[0] - axis.low) / (axis.high - axis.low)
+        side = "left" if along < EDGE else "right" if along > 1 - EDGE else "center"
+        chart.text(mark[0], top, mark[1], Colour.MUTED, (0, 10), ha=side)
+    parts = {measure: "value", "low": "low", "high": "high"}
+    chart.set_data(
+        {"name": [name for name, _, _ in rows]}
+        | {name: [getattr(each, part) for _, each, _ in rows] for name, part in parts.items()}
+    )
+    return chart
+
+
+def comparison(result: Analysis) -> Chart:
+    """Each challenger less the incumbent, on what they are judged by."""
+    looks, basis = Looks(result), result.comparisons[0].basis
+    if basis == "areas":
+        areas = {"ROC-AUC": "roc_auc", "average precision": "average_precision"}
+        names = labels([pair.challenger for pair in result.comparisons], room=22)
+        rows = [
+            (f"{name}: {area}", getattr(pair, key), looks.colour(pair.challenger))
+            for name, pair in zip(names, result.comparisons, strict=True)
+            for area, key in areas.items()
+        ]
+        return _rows(rows, "Change in area (higher is better)", formats.tick, (0, "no change"))
+    rows = [
+        (looks.label(pair.challenger), getattr(pair, basis), looks.colour(pair.challenger))
+        for pair in result.comparisons
+    ]
+    better = "higher" if basis == "catches" else "lower"
+    measure = f"{in_a_period(f'Change in {basis}', result)} ({better} is better)"
+    return _rows(rows, measure, formats.tick, (0, "no change"))
+
+
+def goal(options: Options) -> str:
+    """What a threshold is checked on."""
+    if options.has_costs:
+        return "saving"
+    return "precision" if options.min_precision and not options.min_recall else "recall"
+
+
+def held_out(result: Analysis, model: Model) -> Chart:
+    """The goal, on the cases that chose the threshold and on those that did not."""
+    key, checked = goal(result.options), model.cross_validated
+    colour = {"saving": Colour.COST, "precision": Colour.PR, "recall": Colour.POSITIVE}[key]
+    seen, title = getattr(model.operating_point, key, UNDEFINED), Looks(result).title(model)
+    if model.promised:
+        earlier = getattr(model.promised, key)
+        rows = [("Promised, earlier", earlier, Colour.MUTED), ("Delivered, later", seen, colour)]
+    else:
+        unseen = getattr(checked, key)
+        rows = [
+            ("On the cases that chose it", seen, Colour.MUTED),
+            ("On held-out cases", unseen if key == "saving" else Estimate(unseen), colour),
+        ]
+    if key == "saving":
+        return _rows(rows, in_a_period("Saving", result), formats.tick, (0, "no saving"), title)
+    least = getattr(result.options, f"min_{key}")
+    minimum = (least, "minimum") if least else None
+    return _rows(rows, key.capitalize(), formats.fine_pct, minimum, title)
+
+
+def slice_estimates(model: Model) -> tuple[Estimate, dict[str, Estimate]]:
+    """Overall and in the slices with most positives: recall or, if none is caught, ROC-AUC."""
+    largest = sorted(model.slices, key=lambda each: -each.positives)[:MAX_SLICES]
+    if (point := model.operating_point) and point.tp:
+        return point.recall, {
+            x.name: getattr(x.operating_point, "recall", UNDEFINED) for x in largest
+        }
+    return model.roc_auc, {each.name: each.roc_auc for each in largest}
+
+
+def slices(result: Analysis, model: Model) -> Chart:
+    overall, by_slice = slice_estimates(model)
+    measure, text, colour = "ROC-AUC", formats.short_area, Colour.ROC
+    if overall is not model.roc_auc:
+        measure, text, colour = "Recall", formats.fine_pct, Colour.POSITIVE
+    rows = zip(labels(list(by_slice)), by_slice.values(), strict=True)
+    mark, title = (overall.value or 0, "overall"), Looks(result).title(model)
+    return _rows([(*row, colour) for row in rows], measure, text, mark, title)

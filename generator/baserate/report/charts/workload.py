@@ -1,0 +1,96 @@
+"""Charts of what a threshold asks of a team, and what it gives back."""
+
+import numpy as np
+
+from baserate import formats
+from baserate.analysis.results import Analysis, Model
+from baserate.charts.axis import Axis
+from baserate.charts.canvas import Canvas
+from baserate.charts.chart import Chart
+from baserate.charts.style import Colour
+from baserate.report.charts import curves
+from baserate.report.charts.model_styles import Looks, fitted, in_a_period
+
+
+def funnel(result: Analysis, model: Model) -> Canvas:
+    """A bar for each stage's positives and negatives. All but the first are magnified."""
+    period, point = result.period, model.operating_point
+    stages = {"Scored": (period.positives, period.negatives)}
+    if point:
+        stages |= {"Alerts": (point.tp, point.fp), "Catches": (point.tp, 0)}
+    canvas = Canvas(64 * len(stages) - 4)
+    first, *later = map(sum, stages.values())
+    for place, (name, (positives, negatives)) in enumerate(reversed(stages.items())):
+        scale = (canvas.width - 2) / (first if place == len(later) else max(later) or 1)
+        y, total = 20 + 64 * place, formats.fine(positives + negatives)
+        canvas.text(1, y + 28, f"{name}: {total}", ha="left", weight="bold")
+        canvas.box(1 + positives * scale, y, negatives * scale, 18, Colour.NEGATIVE, tint=0.12)
+        canvas.box(1, y, positives * scale, 18, Colour.POSITIVE)
+        for x, kind, count, colour in (
+            (1, "positive", positives, Colour.POSITIVE),
+            (130, "negative", negatives, Colour.NEGATIVE),
+        ):
+            if count:
+                canvas.text(x, y - 10, f"{formats.fine(count)} {kind}", colour, ha="left")
+    counts = np.reshape(list(stages.values()), (-1, 2)).T.tolist()
+    canvas.set_data(dict(zip(("stage", "positives", "negatives"), (stages, *counts), strict=True)))
+    return canvas
+
+
+def workload(result: Analysis) -> Chart:
+    """Cost against alerts if there are costs, and otherwise catches."""
+    return _against_alerts(result, result.options.has_costs)
+
+
+def catches(result: Analysis) -> Chart:
+    return _against_alerts(result, False)
+
+
+def _reach(result: Analysis) -> float:
+    """How many alerts the axis should run to: well past every choice, but not past the data."""
+    capacity, period = result.options.capacity, result.period
+    chosen = [point.tp + point.fp for model in result.models if (point := model.operating_point)]
+    wanted = 3 * max([capacity or 0, period.positives, *chosen])
+    most = max([*chosen, *(float(model._plots.candidates.alerts[-1]) for model in result.models)])
+    return min(wanted, most * 1.06) or period.volume
+
+
+def _against_alerts(result: Analysis, costs: bool) -> Chart:
+    looks = Looks(result, Colour.COST if costs else Colour.POSITIVE)
+    right, lines, marked, heights = _reach(result), [], [], []
+    for model in result.models:
+        candidates, point = model._plots.candidates, model.operating_point
+        values = candidates.cost if costs and candidates.cost is not None else candidates.tp
+        shown = np.arange(len(values))[: np.searchsorted(candidates.alerts, right) + 1]
+        keep = shown[curves.thinned(len(shown))]
+        if point:  # or the thinned line could pass its diamond by
+            keep = np.union1d(keep, np.argmin(abs(candidates.alerts - point.tp - point.fp)))
+        x, y = candidates.alerts[keep], values[keep]
+        lines.append((model, x, y))
+        heights += [*y[x <= right], np.interp(right, x, y)]
+        if point:
+            heights.append((point.cost.value or 0) if costs else point.tp)
+            marked.append((model, point.tp + point.fp, heights[-1]))
+    chart = looks.chart(
+        Axis(in_a_period("Alerts", result), 0, right, formats.tick),
+        fitted(in_a_period("Cost" if costs else "Catches", result), heights),
+    )
+    for line in lines:
+        looks.line(chart, *line)
+    _mark_references(chart, result, costs)
+    for point_of_model in marked:
+        looks.point(chart, *point_of_model)
+    return chart
+
+
+def _mark_references(chart: Chart, result: Analysis, costs: bool) -> None:
+    period, capacity = result.period, result.options.capacity
+    if not costs:
+        chart.reference([0, chart.x.high], [0, chart.x.high * period.prevalence], "chance")
+    elif period.cost_of_nothing:
+        chart.reference(y=period.cost_of_nothing, label="flag nothing")
+    everything = period.cost_of_everything
+    if costs and capacity is None and everything and chart.y.low < everything < chart.y.high:
+        chart.reference(y=everything, label="flag everything")
+    if capacity is not None and capacity <= chart.x.high:
+        chart.reference(x=capacity, label="capacity")

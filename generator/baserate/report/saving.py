@@ -1,0 +1,60 @@
+"""Writing files whole or not at all."""
+
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from baserate.errors import InputError
+
+
+def require_writable(outputs: list[Path], inputs: list[Path]) -> None:
+    """Checked first, so that a long analysis does not end in a refusal."""
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("-o and --json name the same file. Give each its own")
+    for path in outputs:
+        name, folder = repr(str(path)), repr(str(path.parent))
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise InputError(f"writing {name} would overwrite the input. Name another file")
+        if path.is_dir():
+            raise InputError(f"{name} is a folder. Name a file to write")
+        if not path.parent.is_dir():
+            raise InputError(f"the folder {folder} does not exist. Make it first")
+        if path.is_file() or not path.exists():
+            try:
+                TemporaryDirectory(dir=path.resolve().parent, prefix=".baserate-").cleanup()
+            except OSError as error:
+                raise InputError(
+                    f"{name} cannot be written: {error.strerror}. Name a file in another folder"
+                ) from None
+
+
+def require_folder(folder: Path, source: Path) -> None:
+    """One that exists, or that can be made."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{str(folder)!r} is a file. Name a folder for the figures")
+    if source.is_dir() and folder.resolve().is_relative_to(source.resolve()):
+        raise InputError(
+            f"{str(folder)!r} is inside the input, where the figures' data would be read as parts. "
+            "Name another folder"
+        )
+    require_writable([folder / "figure" if folder.is_dir() else folder], [])
+
+
+def save(texts: dict[Path, str]) -> None:
+    """Every text is written in full, beside its place, before any earlier file is replaced."""
+    with ExitStack() as scratch:
+        ready = {}
+        for path, text in texts.items():
+            if path.exists() and not path.is_file():  # a device or a pipe must stay what it is
+                path.write_text(text, encoding="utf-8", newline="\n")
+                continue
+            target = path.resolve()
+            target.parent.stat()  # so that an error names the user's folder, not a scratch one
+            folder = TemporaryDirectory(dir=target.parent, prefix=".baserate-")
+            ready[target] = Path(scratch.enter_context(folder), "new")
+            ready[target].write_text(text, encoding="utf-8", newline="\n")
+            if target.exists():
+                shutil.copymode(target, ready[target])
+        for target, new in ready.items():
+            new.replace(target)
