@@ -123,7 +123,7 @@ class Days:
     periods: int = 90
     positives: float = 20  # in a period, on average
     storminess: float = 0  # the spread of a period's log prevalence; a third of it moves the scores
-    memory: float = 0  # a storm's correlation from one period to the next
+    autocorrelation: float = 0  # a storm's correlation from one period to the next
     kept: float = 1  # share of the negatives
     weight_spread: float = 0  # of a case's log weight
     growth: float = 1  # of the volume, from first to last
@@ -133,25 +133,25 @@ class Days:
     step_at: float | None = None  # the share of the periods before a sudden change
 
 
-STORMY = {"storminess": 0.8}
+OVERDISPERSION = {"storminess": 0.8}
 DAYS = {
     "Steady, 90 periods": Days(),
-    "…storms": Days(**STORMY),
+    "…storms": Days(**OVERDISPERSION),
     "…wild storms, and a capacity": Days(storminess=1.5, capacity=1),
-    "…storms that last (correlation 0.5)": Days(**STORMY, memory=0.5),
-    "…storms, uneven weights, 1 negative in 20": Days(**STORMY, kept=0.05, weight_spread=1),
-    "…storms, 0.2 positives a period": Days(**STORMY, positives=0.2),
+    "…storms that last (correlation 0.5)": Days(**OVERDISPERSION, autocorrelation=0.5),
+    "…storms, uneven weights, 1 negative in 20": Days(**OVERDISPERSION, kept=0.05, weight_spread=1),
+    "…storms, 0.2 positives a period": Days(**OVERDISPERSION, positives=0.2),
     "…volume grows 30 times, from 0.1 positives": Days(positives=0.1, growth=30),
-    "Steady, 3 stormy periods": Days(3, 200, **STORMY),
-    "Steady, 10 stormy periods": Days(10, 200, **STORMY),
-    "Steady, 30 stormy periods": Days(30, 200, **STORMY),
-    "…storms that last": Days(30, 200, **STORMY, memory=0.5),
-    "Steady, 10,000 stormy periods, 0.05 positives": Days(10_000, 0.05, **STORMY),
+    "Steady, 3 stormy periods": Days(3, 200, **OVERDISPERSION),
+    "Steady, 10 stormy periods": Days(10, 200, **OVERDISPERSION),
+    "Steady, 30 stormy periods": Days(30, 200, **OVERDISPERSION),
+    "…storms that last": Days(30, 200, **OVERDISPERSION, autocorrelation=0.5),
+    "Steady, 10,000 stormy periods, 0.05 positives": Days(10_000, 0.05, **OVERDISPERSION),
     "Prevalence halves over 90 periods": Days(prevalence_change=0.5),
-    "…amid storms": Days(**STORMY, prevalence_change=0.5),
+    "…amid storms": Days(**OVERDISPERSION, prevalence_change=0.5),
     "…over 12 periods": Days(12, 150, prevalence_change=0.5),
     "Recall slides from 58% to 38%": Days(lift_change=-0.5),
-    "…amid storms ": Days(**STORMY, lift_change=-0.5),
+    "…amid storms ": Days(**OVERDISPERSION, lift_change=-0.5),
     "Recall drops to 21% for the last 12 periods": Days(lift_change=-1, step_at=78 / 90),
     "Prevalence halves and recall slides": Days(prevalence_change=0.5, lift_change=-0.5),
 }
@@ -162,15 +162,15 @@ def period_counts(days: Days, seed: int) -> PeriodCounts:
     random, size = np.random.default_rng(seed), days.periods
     progress = np.linspace(0, 1, size)
     changed = progress if days.step_at is None else progress >= days.step_at
-    storms = random.standard_normal((3, size))
-    for day in range(1, size if days.memory else 0):
-        fresh = (1 - days.memory**2) ** 0.5 * storms[:, day]
-        storms[:, day] = days.memory * storms[:, day - 1] + fresh
-    storms *= days.storminess
+    spikes = random.standard_normal((3, size))
+    for day in range(1, size if days.autocorrelation else 0):
+        fresh = (1 - days.autocorrelation**2) ** 0.5 * spikes[:, day]
+        spikes[:, day] = days.autocorrelation * spikes[:, day - 1] + fresh
+    spikes *= days.storminess
     usual = days.positives * days.growth**progress
-    positives = usual * np.exp(storms[0] - days.storminess**2 / 2) * days.prevalence_change**changed
+    positives = usual * np.exp(spikes[0] - days.storminess**2 / 2) * days.prevalence_change**changed
     means = np.array([positives, usual * (1 / PREVALENCE - 1) * days.kept])
-    lifts = np.array([LIFT + days.lift_change * changed, np.zeros(size)]) + storms[1:] / 3
+    lifts = np.array([LIFT + days.lift_change * changed, np.zeros(size)]) + spikes[1:] / 3
     flagged = special.ndtr(lifts - THRESHOLD)
     counts = random.poisson([means * flagged, means * (1 - flagged)])  # by flag, class and period
     cells = np.repeat(np.arange(counts.size), counts.ravel()) if days.weight_spread else None

@@ -1,4 +1,4 @@
-"""A population whose rows come in blocks, worked out plainly, for the modules that only read it."""
+"""A dataset whose rows come in blocks, worked out plainly, for the modules that only read it."""
 
 from types import SimpleNamespace
 
@@ -9,12 +9,12 @@ from baserate.analysis.options import Options
 from baserate.reading.cases import Cases
 
 
-def population(labels, scores, blocks=1, count=None, weight=None, cluster=None, **options):
+def dataset(labels, scores, blocks=1, count=None, weight=None, cluster=None, **options):
     count, weight = (None if each is None else np.asarray(each, float) for each in (count, weight))
     labels, scores = np.asarray(labels, bool), np.asarray(scores, float)[:, np.newaxis]
     cases, options = Cases(labels, scores, count, weight, cluster=cluster), Options(**options)
-    mass = cases.repeats * cases.unit_weight
-    masses = [mass * labels, mass * ~labels]
+    sample_weight = cases.repeats * cases.unit_weight
+    masses = [sample_weight * labels, sample_weight * ~labels]
     effective = [side.sum() ** 2 / (side @ cases.unit_weight) for side in masses]
     totals = [] if cluster is None else [np.bincount(cluster, side) for side in masses]
     stated = options.prevalence

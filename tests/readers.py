@@ -35,7 +35,7 @@ def chunks_of(data, **options):
     with TemporaryDirectory() as scratch:
         job = Job(data if isinstance(data, Path) else csv_file(data), options, Path(scratch))
         with closing(job.source.batches(job.columns)) as batches:
-            return list(job.validator.chunks(batches)), job.reading
+            return list(job.validator.chunks(batches)), job.metadata
 
 
 def read(data, **options):

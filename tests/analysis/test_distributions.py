@@ -6,7 +6,7 @@ from sklearn.isotonic import IsotonicRegression
 from baserate.analysis.calibration.distributions import distributions
 from baserate.analysis.calibration.histogram import Bins
 from baserate.analysis.calibration.score_axis import FINE_EDGES
-from blocks import population, risks
+from blocks import dataset, risks
 
 NOISE = np.random.default_rng(0).standard_normal(4000)
 LABELS = NOISE + np.random.default_rng(1).standard_normal(4000) > 2
@@ -28,7 +28,7 @@ SCORES = {
 def test_histograms_spread_the_scores_and_count_them_exactly(name):
     scores, scale = SCORES[name]
     weight = np.arange(len(scores)) % 3
-    found = distributions(population(LABELS, scores, blocks=3, weight=weight), 0)
+    found = distributions(dataset(LABELS, scores, blocks=3, weight=weight), 0)
     assert found.scale == scale
     bins = np.digitize(scores, found.edges[1:-1])
     for counts, side in ((found.positives, LABELS), (found.negatives, ~LABELS)):
@@ -62,7 +62,7 @@ def test_leading_bits_find_the_same_bins_as_a_search():
     ],
 )
 def test_few_values_are_noticed_across_blocks(scores, constant, two_valued):
-    found = distributions(population([1, 0, 0, 1], scores, blocks=4, weight=[1, 1, 1, 0]), 0)
+    found = distributions(dataset([1, 0, 0, 1], scores, blocks=4, weight=[1, 1, 1, 0]), 0)
     assert (found.constant, found.two_valued) == (constant, two_valued)
     assert (found.positives.sum(), found.negatives.sum()) == (1, 2)
     assert all(0 <= found.place(score) <= 1 for score in [*scores, *found.ticks])
@@ -71,7 +71,7 @@ def test_few_values_are_noticed_across_blocks(scores, constant, two_valued):
 def test_the_curve_is_scikit_learns_isotonic_fit():
     labels, chances, random = risks(5000, centre=-1)
     scores, weight = chances.round(2), random.uniform(1, 5, 5000)
-    x, y = distributions(population(labels, scores, blocks=2, weight=weight), 0).isotonic
+    x, y = distributions(dataset(labels, scores, blocks=2, weight=weight), 0).isotonic
     expected = IsotonicRegression().fit(scores, labels, weight).predict(scores)
     assert np.interp(scores, x, y) == pytest.approx(expected)
 
@@ -82,16 +82,16 @@ def test_calibrated_risks_with_sampled_negatives_lie_on_the_diagonal(by_weight):
     kept = labels | (random.random(len(labels)) < 0.05)
     given = {"weight": np.where(labels, 1, 20)[kept]} if by_weight else {}
     given = given or {"prevalence": labels.mean()}
-    found = distributions(population(labels[kept], chances[kept], **given), 0)
+    found = distributions(dataset(labels[kept], chances[kept], **given), 0)
     assert np.interp(0.135, *found.isotonic) == pytest.approx(0.135, abs=0.03)
     assert np.mean([share.low < score < share.high for score, share in found.calibration]) > 0.8
 
 
 def test_a_groups_interval_is_jeffreys_and_copies_in_a_cluster_do_not_narrow_it():
     labels = np.arange(400) < 40
-    ((_, plain),) = distributions(population(labels, np.full(400, 0.1)), 0).calibration
+    ((_, plain),) = distributions(dataset(labels, np.full(400, 0.1)), 0).calibration
     assert [plain.low, plain.high] == pytest.approx(stats.beta.interval(0.95, 40.5, 360.5))
-    copies = population(labels, np.full(400, 0.1), count=np.full(400, 9), cluster=np.arange(400))
+    copies = dataset(labels, np.full(400, 0.1), count=np.full(400, 9), cluster=np.arange(400))
     ((_, copied),) = distributions(copies, 0).calibration
     assert [copied.low, copied.high] == pytest.approx([plain.low, plain.high], rel=0.02)
 
@@ -100,7 +100,7 @@ def test_a_group_from_one_cluster_proves_little():
     labels, chances, random = risks(5000)
     labels[:40], chances[:40], day = False, 0.95, np.r_[[0] * 40, random.integers(50, size=4960)]
     highs = [
-        distributions(population(labels, chances, cluster=cluster), 0).calibration[-1][1].high
+        distributions(dataset(labels, chances, cluster=cluster), 0).calibration[-1][1].high
         for cluster in (None, day)
     ]
     assert highs[0] < 0.1 < 0.7 < highs[1]
@@ -108,5 +108,5 @@ def test_a_group_from_one_cluster_proves_little():
 
 def test_only_possible_risks_have_a_curve():
     for scores, options in ((NOISE, {}), (stats.norm.cdf(NOISE), {"lower_is_positive": True})):
-        found = distributions(population(LABELS, scores, **options), 0)
+        found = distributions(dataset(LABELS, scores, **options), 0)
         assert found.calibration is found.isotonic is None

@@ -11,9 +11,9 @@ from baserate.analysis.drift.change_point import Series, change_along, strongest
 LATE = np.arange(60) >= 36
 
 
-def counts(periods=60, positives=100, recall=0.6, alarms=0.02, reviewed=1, storms=0, seed=0):
+def counts(periods=60, positives=100, recall=0.6, alarms=0.02, reviewed=1, spikes=0, seed=0):
     random = np.random.default_rng(seed)
-    means = positives * random.lognormal(0, storms, periods), np.full(periods, 10_000)
+    means = positives * random.lognormal(0, spikes, periods), np.full(periods, 10_000)
     cases = random.poisson(means)
     raised = np.array([random.binomial(cases[0], recall), random.binomial(cases[1], alarms)])
     tables = cases, cases, raised, raised * reviewed
@@ -65,7 +65,7 @@ def test_one_storm_is_no_drift_even_on_the_last_day():
 
 
 def test_stormy_days_seldom_pass_for_drift():
-    found = [movements(drift(counts(30, storms=1, seed=seed)))[:4] for seed in range(100)]
+    found = [movements(drift(counts(30, spikes=1, seed=seed)))[:4] for seed in range(100)]
     assert sum(set(each) != {"steady"} for each in found) <= 5
 
 
@@ -80,10 +80,10 @@ def test_a_change_is_judged_as_least_squares_would_and_searching_costs_it():
     series, fit = Series(values, np.full(12, 1e-6)), sm.OLS(values, sm.add_constant(shape)).fit()
     found = change_along(series, shape)
     assert [found.size, found.p_value] == pytest.approx([fit.params[1], fit.pvalues[1]])
-    best = strongest_change(series, memory=0)
+    best = strongest_change(series, autocorrelation=0)
     alone = change_along(series, best.shape).p_value
     assert 1.5 * alone < best.p_value < 10 * alone
-    assert strongest_change(series, memory=0.5).p_value > 1.5 * best.p_value
+    assert strongest_change(series, autocorrelation=0.5).p_value > 1.5 * best.p_value
 
 
 @pytest.mark.parametrize("periods", [2, 3, 7, 101, 10_000])

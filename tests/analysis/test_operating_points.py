@@ -5,18 +5,20 @@ from sklearn import metrics
 
 import oracles
 from baserate import evaluate
-from baserate.analysis.uncertainty.bootstrap import Spread
+from baserate.analysis.uncertainty.bootstrap import BootstrapInterval
 from samples import ends, ranked, scored
 
 
 def test_weights_do_not_enlarge_the_sample():
     labels, scores, _ = oracles.cases(0, 200)
-    light, heavy = (
+    light, size_biased_mean = (
         evaluate(labels, scores, weight=np.full(200, each), threshold=0.5).models[0]
         for each in (1, 1000)
     )
-    assert heavy.roc_auc.se == pytest.approx(light.roc_auc.se)
-    assert heavy.operating_point.recall.low == pytest.approx(light.operating_point.recall.low)
+    assert size_biased_mean.roc_auc.se == pytest.approx(light.roc_auc.se)
+    assert size_biased_mean.operating_point.recall.low == pytest.approx(
+        light.operating_point.recall.low
+    )
 
 
 def test_copies_within_a_cluster_add_no_evidence():
@@ -147,7 +149,7 @@ def test_the_seed_moves_intervals_and_no_value():
 
 def test_alerts_over_eight_uneven_clusters_are_covered():
     random, held = np.random.default_rng(0), 0
-    spread = Spread(clusters=8)
+    spread = BootstrapInterval(clusters=8)
     weights = np.vstack([np.full(8, 1 / 8), random.dirichlet(np.ones(8), 500)])
     for alerts in random.lognormal(-0.5, 1, (600, 8)):
         found = spread.estimate(weights @ alerts, "amount")
@@ -174,4 +176,6 @@ def test_one_huge_loss_among_many_small_ones_keeps_its_skew():
 def test_the_chance_of_a_shortfall_over_few_clusters_is_students():
     replicates = np.r_[1, 1 + special.ndtri((np.arange(2000) + 0.5) / 2000) / 2]
     wanted = stats.t(3).cdf(-2 * np.sqrt(3 / 5))  # four clusters spread 3/5 of the true variance
-    assert Spread(clusters=4).chance_of_at_most(replicates, 0) == pytest.approx(wanted, rel=0.02)
+    assert BootstrapInterval(clusters=4).chance_of_at_most(replicates, 0) == pytest.approx(
+        wanted, rel=0.02
+    )

@@ -41,8 +41,11 @@ class Exact:
 
         self.labels, self.scores, self.time = labels[rows], scores[rows], time[rows]
         self.costs, self.capacity = [column(name) for name in PRICES], given.get("capacity")
-        mass, stated = column("count") * column("weight"), map(given.get, ("prevalence", "volume"))
-        self.weights = oracles.real_weights(self.labels, mass, self.time, *stated)
+        sample_weight, stated = (
+            column("count") * column("weight"),
+            map(given.get, ("prevalence", "volume")),
+        )
+        self.weights = oracles.real_weights(self.labels, sample_weight, self.time, *stated)
 
     def best(self):
         columns = self.labels, self.scores, self.time, self.weights, self.costs

@@ -16,5 +16,5 @@ def test_a_variance_that_few_units_decide_has_few_degrees_of_freedom(influence, 
 
 
 def test_a_share_of_plain_cases_has_jeffreys_interval():
-    found = proportions.share(proportions.Amount(30, 10), proportions.Amount(70, 10))
+    found = proportions.share(proportions.WeightedTotal(30, 10), proportions.WeightedTotal(70, 10))
     assert (found.low, found.high) == pytest.approx(stats.beta(3.5, 7.5).interval(0.95))

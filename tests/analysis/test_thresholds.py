@@ -31,25 +31,25 @@ def test_the_chosen_threshold_is_that_of_trying_every_score(seed):
     names = "miss_cost", "false_alarm_cost", "review_cost"
     priced = {name: cost.squeeze() for name, cost in zip(names, costs or [], strict=False)}
     (model,) = evaluate(labels, scores, count=count, weight=weight, **priced, **limits).models
-    mass = (np.ones(size, int) * (1 if count is None else count)) * (
+    sample_weight = (np.ones(size, int) * (1 if count is None else count)) * (
         1 if weight is None else weight
     )
     assert model.roc_auc.value == pytest.approx(
-        metrics.roc_auc_score(labels, scores, sample_weight=mass)
+        metrics.roc_auc_score(labels, scores, sample_weight=sample_weight)
     )
     assert model.average_precision.value == pytest.approx(
-        metrics.average_precision_score(labels, scores, sample_weight=mass)
+        metrics.average_precision_score(labels, scores, sample_weight=sample_weight)
     )
     if not costs and set(limits.values()) == {None}:
         assert model.operating_point is None
         return
-    best = oracles.best_threshold(labels, scores, mass.tolist(), costs, **limits)
+    best = oracles.best_threshold(labels, scores, sample_weight.tolist(), costs, **limits)
     assert model.meets_limits == (best is not None)
     if best:
         point = model.operating_point
         assert point.threshold == (None if best[0] == np.inf else best[0])
         assert point.cost.value == best[1]
-        assert point.fp == mass[~labels & (scores >= best[0])].sum()
+        assert point.fp == sample_weight[~labels & (scores >= best[0])].sum()
 
 
 def test_limits_that_bind_and_limits_that_cannot_be_met():

@@ -28,9 +28,9 @@ def texts(canvas):
 def test_an_undefined_value_is_a_gap_in_the_line_its_tint_and_its_data(chart, column):
     chart.line(range(1, 6), column([0.9, 0.8, None, 0.5, 0.6]), "north", shaded=True)
     chart.point(3, None, "nowhere")
-    sheet = finished(chart)
-    assert [row[4] for row in sheet.rows] == [0.9, 0.8, "", 0.5, 0.6, ""]
-    spans = [{*patch.get_xy()[:, 0]} for patch in sheet.figure.axes[0].patches]
+    content = finished(chart)
+    assert [row[4] for row in content.rows] == [0.9, 0.8, "", 0.5, 0.6, ""]
+    spans = [{*patch.get_xy()[:, 0]} for patch in content.figure.axes[0].patches]
     assert spans == [{1, 2}, {4, 5}]
     assert "north" in texts(chart) and "nowhere" not in texts(chart)
 
@@ -44,9 +44,9 @@ def test_a_value_between_two_gaps_is_still_drawn(chart):
 def test_a_zero_on_a_log_axis_is_a_gap_but_stays_in_the_data():
     chart = Chart(Axis("Week", 1, 3), Axis("Misses", 1, 100, log=True))
     chart.line([1, 2, 3], [20, 0, 30], "north", Colour.PR)
-    sheet = finished(chart)
-    (line,) = (x for x in sheet.figure.axes[0].lines if x.get_color() == Colour.PR)
-    assert np.isnan(line.get_ydata()[1]) and [row[4] for row in sheet.rows] == [20, 0, 30]
+    content = finished(chart)
+    (line,) = (x for x in content.figure.axes[0].lines if x.get_color() == Colour.PR)
+    assert np.isnan(line.get_ydata()[1]) and [row[4] for row in content.rows] == [20, 0, 30]
 
 
 def test_a_mark_off_the_axes_is_neither_drawn_nor_labelled_but_listed(chart):

@@ -21,8 +21,8 @@ def with_times(*times):
 
 
 def starts(data, **options):
-    chunks, reading = chunks_of(data, time="t", **options)
-    return [reading.period_starts[code] for code in Cases.join(chunks).period]
+    chunks, metadata = chunks_of(data, time="t", **options)
+    return [metadata.period_starts[code] for code in Cases.join(chunks).period]
 
 
 def from_python(times, **options):

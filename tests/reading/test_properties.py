@@ -17,7 +17,7 @@ import pytest
 
 from baserate import InputError
 from baserate.reading import batches, text
-from baserate.reading.cases import Cases, Reading
+from baserate.reading.cases import Cases, InputMetadata
 from baserate.reading.database import connect
 from baserate.reading.delimited import ends_in_quotes
 from baserate.reading.frames import column_batches
@@ -64,30 +64,30 @@ def saved(table):
 
 def outcome(given, rules, from_file, first_row=0):
     """The cases, or the row and the role that were refused."""
-    reading = Reading()
+    metadata = InputMetadata()
     try:
-        cases = Cases.join(list(Validator(rules, reading, from_file).chunks(given)))
+        cases = Cases.join(list(Validator(rules, metadata, from_file).chunks(given)))
     except InputError as error:
         rows = re.findall(r"(?:line|row|index) (\d+)", str(error))
         return [int(row) - first_row for row in rows], re.findall("|".join(GOOD), str(error))[:1]
     columns = {name: column.tolist() for name, column in cases.columns().items()}
-    columns["by"] = [reading.slice_names[code] for code in cases.by]
-    columns["period"] = [reading.period_starts[code] for code in cases.period]
-    return columns, reading.dropped
+    columns["by"] = [metadata.slice_names[code] for code in cases.by]
+    columns["period"] = [metadata.period_starts[code] for code in cases.period]
+    return columns, metadata.dropped
 
 
 @pytest.mark.parametrize("seed", range(25))
 def test_every_route_gives_the_same_cases_or_the_same_refusal(seed, scratch):
     table, names = random_table(random.Random(seed)), {role: role for role in GOOD}
     rules = Rules(drop_missing=seed % 2 == 1)
-    expected = outcome(column_batches(table, names, Reading()), rules, from_file=False)
+    expected = outcome(column_batches(table, names, InputMetadata()), rules, from_file=False)
     for frame in (
         pd.DataFrame(table, dtype=object).convert_dtypes(),
         pl.DataFrame(table),
         pa.table(table),
     ):
         columns = {role: frame[role] for role in table}
-        assert outcome(column_batches(columns, names, Reading()), rules, False) == expected
+        assert outcome(column_batches(columns, names, InputMetadata()), rules, False) == expected
     for name, first_row in saved(table).items():
         if name != "t.xlsx" or 2**60 not in table["by"] + table["time"]:  # Excel would round it
             given = Source(Path(name), Path()).batches(names)

@@ -79,9 +79,9 @@ def test_workbooks(rows):
 def test_cells_keep_their_types():
     rows = [[1, 1.234, date(2026, 3, 2), 7], [0, "0,5", datetime(2026, 3, 3, 9), 8]]
     path = workbook(data=[["label", "score", "t", "g"], *rows])
-    (cases,), reading = chunks_of(path, time="t", by="g")
+    (cases,), metadata = chunks_of(path, time="t", by="g")
     assert cases.scores.tolist() == [[1.234], [0.5]]
-    assert (reading.period_starts, reading.slice_names) == (
+    assert (metadata.period_starts, metadata.slice_names) == (
         ["2026-03-02", "2026-03-03"],
         ["7", "8"],
     )

@@ -34,9 +34,9 @@ def test_a_spark_folder():
     ]
     for name in ("_SUCCESS", ".part-0.parquet.crc", "report.html", "part-[0].parquet.crc"):
         csv_file("", f"label=0/{name}")
-    (cases,), reading = chunks_of(Path("label=0"))
+    (cases,), metadata = chunks_of(Path("label=0"))
     assert_clean(cases)
-    assert (reading.parts, reading.rows) == (3, 3)
+    assert (metadata.parts, metadata.rows) == (3, 3)
     source = Source(Path("label=0"), Path())
     assert source.sha256() == hashlib.sha256(b"".join(map(Path.read_bytes, parts))).hexdigest()
 
@@ -84,9 +84,9 @@ def test_columns_in_the_names_of_folders(kind):
         Path("t", folder).mkdir(parents=True)
         frame = pl.DataFrame({"score": scores})
         getattr(frame, f"write_{kind.replace('jsonl', 'ndjson')}")(f"t/{folder}/0.{kind}")
-    (cases,), reading = chunks_of(Path("t"), by="G")
+    (cases,), metadata = chunks_of(Path("t"), by="G")
     assert (cases.labels.tolist(), cases.scores[:, 0].tolist()) == ([0, 0, 1], [0.25, 0.5, 0.9])
-    assert [reading.slice_names[code] for code in cases.by] == ["a/b", "a/b", "(empty)"]
+    assert [metadata.slice_names[code] for code in cases.by] == ["a/b", "a/b", "(empty)"]
 
 
 def test_a_files_own_column_comes_before_its_folders():

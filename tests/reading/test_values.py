@@ -71,9 +71,9 @@ def test_parsing_is_correctly_rounded():
 def test_dropping_counts_rows_and_forgets_their_groups():
     rows = "1,0.9,1,b\nNA,0.1,1,a\n0,nan,1,a\n0,0.25,1,c\n1,0.3,,a\n1,0.3,1,\n0,0.5,1,c\n"
     options = {"weight": "w", "cluster": "g", "by": "g", "drop_missing": True}
-    (cases,), reading = chunks_of("label,score,w,g\n" + rows, **options)
+    (cases,), metadata = chunks_of("label,score,w,g\n" + rows, **options)
     assert_clean(cases)
-    assert (reading.dropped, reading.slice_names) == (4, ["b", "c"])
+    assert (metadata.dropped, metadata.slice_names) == (4, ["b", "c"])
     assert cases.cluster.tolist() == cases.by.tolist() == [0, 1, 1]
 
 
@@ -87,10 +87,10 @@ def test_what_dropping_does_not_excuse(data, cause):
 
 def test_codes_mean_the_same_in_every_chunk(small_batches):
     data = with_amounts("é", "NA", "", " b ", "e\u0301", "b", "10")
-    chunks, reading = chunks_of(data, by="amount", cluster="label")
+    chunks, metadata = chunks_of(data, by="amount", cluster="label")
     cases = Cases.join(chunks)
-    assert len(chunks) > 1 and len(reading.slice_names) == 5
-    names = [reading.slice_names[code] for code in cases.by]
+    assert len(chunks) > 1 and len(metadata.slice_names) == 5
+    names = [metadata.slice_names[code] for code in cases.by]
     assert names == ["é", "NA", "(empty)", "b", "é", "b", "10"]
     assert cases.cluster.tolist() == [0, 1, 0, 1, 0, 1, 0]
     assert "line 6" in refusal(CLEAN + "\n1,x\n")
@@ -132,9 +132,9 @@ def test_names_stay_text():
     odd = "it's $1 | {{x}} <b> * [1] ?"
     csv_file("label,score\n1,0\n0,0\n", "label=0/m1.csv")
     path = csv_file(f"label,{odd}\n{odd},0.9\nno,0.25\nno,0.5\n", "label=0/m[1].csv")
-    (cases,), reading = chunks_of(path, score=odd, by="label", positive=odd.upper())
+    (cases,), metadata = chunks_of(path, score=odd, by="label", positive=odd.upper())
     assert_clean(cases)
-    assert (reading.positive_label, reading.slice_names) == (odd, [odd, "no"])
+    assert (metadata.positive_label, metadata.slice_names) == (odd, [odd, "no"])
 
 
 @pytest.mark.parametrize(

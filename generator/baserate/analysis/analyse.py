@@ -6,93 +6,93 @@ from baserate.analysis import models
 from baserate.analysis.calibration.distributions import distributions
 from baserate.analysis.options import Options
 from baserate.analysis.results import Analysis, Data, Period
-from baserate.analysis.streaming.dataset import Population
-from baserate.analysis.streaming.prepare import Gathered, gather
-from baserate.analysis.streaming.storage import spooling
+from baserate.analysis.streaming.dataset import WeightedDataset
+from baserate.analysis.streaming.prepare import PreparedCases, prepare
+from baserate.analysis.streaming.storage import spill_store
 from baserate.analysis.thresholds import temporal_split
-from baserate.analysis.thresholds.policy import Plan
+from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.uncertainty import auc
 from baserate.analysis.verdict import comparisons, loss_ranking, warnings
 from baserate.analysis.verdict.baselines import baselines
 from baserate.analysis.verdict.decision import verdict
-from baserate.reading.cases import Cases, Reading
+from baserate.reading.cases import Cases, InputMetadata
 
 
 def analyse(
     chunks: Iterable[Cases],
-    reading: Reading,
+    metadata: InputMetadata,
     names: Sequence[str],
     options: Options,
     progress: Callable[[str], None] = lambda step: None,
 ) -> Analysis:
     """`chunks` are read once, and `names` are those of their score columns."""
-    with spooling() as spool:
-        gathered = gather(chunks, reading, options, spool)
+    with spill_store() as store:
+        prepared = prepare(chunks, metadata, options, store)
         progress("Choosing thresholds" if options.chooses else "Sorting the scores")
-        gathered, plans = temporal_split.plans(gathered, names)
-        population = plans[0].population
+        prepared, policies = temporal_split.policies(prepared, names)
+        dataset = policies[0].dataset
         progress("Measuring the areas")
-        measured, gaps = auc.measure(population, len(names))
-        slices = list(_slices(population, gathered.slice_names, len(names)))
-        scores = [distributions(population, index) for index in range(len(names))]
+        measured, gaps = auc.measure(dataset, len(names))
+        slices = list(_slices(dataset, prepared.slice_names, len(names)))
+        scores = [distributions(dataset, index) for index in range(len(names))]
         progress("Working out intervals")
         described = tuple(
             models.describe(
-                plan, index, names, measured[index], scores[index], slices, gathered.starts
+                policy, index, names, measured[index], scores[index], slices, prepared.starts
             )
-            for index, plan in enumerate(plans)
+            for index, policy in enumerate(policies)
         )
-        compared = comparisons.compare(plans, names, gaps)
+        compared = comparisons.compare(policies, names, gaps)
         preferred = comparisons.winner(described, compared, options)
-        data, period = _data(gathered, plans[0], reading), _period(population, reading)
-        decided = verdict(plans, described, compared, preferred, period)
+        data, period = _data(prepared, policies[0], metadata), _period(dataset, metadata)
+        decided = verdict(policies, described, compared, preferred, period)
         found = (
-            *warnings.of_sample(population, reading, period),
-            *warnings.of_reading(reading, data),
-            *warnings.of_goal(population, period),
-            *warnings.of_costs(population, described[names.index(decided.model)]),
-            *loss_ranking.cautions(gathered, reading, described, scores, decided, period),
+            *warnings.of_sample(dataset, metadata, period),
+            *warnings.of_input(metadata, data),
+            *warnings.of_goal(dataset, period),
+            *warnings.of_costs(dataset, described[names.index(decided.model)]),
+            *loss_ranking.cautions(prepared, metadata, described, scores, decided, period),
             *warnings.of_slices([name for name, *_ in slices], period),
             *(
                 each
                 for pair in zip(described, scores, strict=True)
-                for each in warnings.of_model(population, *pair)
+                for each in warnings.of_model(dataset, *pair)
             ),
         )
     found = warnings.beside(decided.code, found)
     return Analysis(decided, options, data, period, described, compared, preferred, found)
 
 
-def _slices(population: Population, names: Sequence[str], count: int) -> Iterator[models.Part]:
+def _slices(dataset: WeightedDataset, names: Sequence[str], count: int) -> Iterator[models.Part]:
     for code, name in enumerate(names):
-        if code in population.parts:
-            part = population.slice(code)
-            yield name, part, auc.measure(part, count)[0] if part.census.cases.all() else None
+        if code in dataset.parts:
+            part = dataset.slice(code)
+            yield name, part, auc.measure(part, count)[0] if part.totals.cases.all() else None
 
 
-def _data(gathered: Gathered, plan: Plan, reading: Reading) -> Data:
+def _data(prepared: PreparedCases, policy: ThresholdPolicy, metadata: InputMetadata) -> Data:
     rows = positives = 0
-    for block in gathered.raw:
+    for block in prepared.raw:
         rows += len(block) if block.count is None else int(block.count.sum())
         positives += int(
             block.labels.sum() if block.count is None else block.count[block.labels].sum()
         )
-    found = [each.population.survey.clusters for each in (plan, plan.promised) if each]
+    found = [each.dataset.scan.clusters for each in (policy, policy.promised) if each]
     clusters = {code for codes in found if codes is not None for code in codes.tolist()}
     return Data(
         rows,
         positives,
         rows - positives,
         positives / rows,
-        reading.dropped,
+        metadata.dropped,
         len(clusters) or None,
-        reading.parts,
+        metadata.parts,
     )
 
 
-def _period(population: Population, reading: Reading) -> Period:
-    options, (positives, negatives) = population.options, population.per_period
-    costs = {each.flags: each.cost for each in baselines(population)}
+def _period(dataset: WeightedDataset, metadata: InputMetadata) -> Period:
+    options, (positives, negatives) = dataset.options, dataset.per_period
+    costs = {each.flags: each.cost for each in baselines(dataset)}
     return Period(
         volume=options.volume or positives + negatives,
         positives=positives,
@@ -100,6 +100,6 @@ def _period(population: Population, reading: Reading) -> Period:
         prevalence=options.prevalence or positives / (positives + negatives),
         cost_of_nothing=costs.get("nothing"),
         cost_of_everything=costs.get("everything"),
-        count=None if population.survey.periods is None else population.period_count,
-        every=reading.every,
+        count=None if dataset.scan.periods is None else dataset.period_count,
+        every=metadata.every,
     )

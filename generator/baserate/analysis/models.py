@@ -11,41 +11,43 @@ from baserate.analysis.drift import periods
 from baserate.analysis.drift.assessment import drift, trend
 from baserate.analysis.drift.periods import Starts
 from baserate.analysis.results import UNDEFINED
-from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.analysis.thresholds import operating_points, outcomes
-from baserate.analysis.thresholds.policy import Plan
-from baserate.analysis.thresholds.rounding import Spelling
+from baserate.analysis.thresholds.policy import ThresholdPolicy
+from baserate.analysis.thresholds.rounding import ThresholdFormatter
 from baserate.analysis.uncertainty import auc, ties
 from baserate.metrics import decisions
 from baserate.metrics.curve import Curve, steps
 from baserate.metrics.point import ratio
 
 # A slice's name, its cases, and each model's areas on them if it has both classes.
-Part = tuple[str, Population, Sequence[auc.Areas] | None]
+Part = tuple[str, WeightedDataset, Sequence[auc.ModelAuc] | None]
 
 
 def describe(
-    plan: Plan,
+    policy: ThresholdPolicy,
     model: int,
     names: Sequence[str],
-    measured: auc.Areas,
+    measured: auc.ModelAuc,
     scores: Distributions,
     slices: Sequence[Part],
     starts: Starts,
 ) -> results.Model:
     curve, stepped, listed = (
         measured.curve,
-        plan.capacity_steps(),
-        operating_points.listed_indices(plan),
+        policy.capacity_steps(),
+        operating_points.listed_indices(policy),
     )
-    shown = [*listed, *(index for *_, index in stepped), plan.index or 0]
-    spelling = Spelling(plan, plan.ladder.thresholds[shown].tolist())
-    parts = [each for each in (plan.promised, plan) if each]
-    found = [periods.flagged(each.population, each.rule) if each.rule else None for each in parts]
-    *promised, point = (_point(*pair, spelling) for pair in zip(parts, found, strict=True))
+    shown = [*listed, *(index for *_, index in stepped), policy.index or 0]
+    formatter = ThresholdFormatter(policy, policy.cumulative.thresholds[shown].tolist())
+    parts = [each for each in (policy.promised, policy) if each]
+    found = [periods.flagged(each.dataset, each.rule) if each.rule else None for each in parts]
+    *promised, point = (_point(*pair, formatter) for pair in zip(parts, found, strict=True))
     area, swing = curve.roc_auc(), ties.tied_pair_share(curve) / 2
-    lightest = ties.lightest_positive(plan.population)
-    candidates = replace(plan.candidates, thresholds=spelling.sign * plan.candidates.thresholds)
+    lightest = ties.lightest_positive(policy.dataset)
+    candidates = replace(
+        policy.candidates, thresholds=formatter.sign * policy.candidates.thresholds
+    )
     described = results.Model(
         name=names[model],
         roc_auc=measured.roc_auc,
@@ -53,31 +55,31 @@ def describe(
         average_precision=measured.average_precision,
         average_precision_tie_range=results.TieRange(*ties.ap_tie_range(curve, lightest)),
         operating_point=point,
-        meets_limits=not plan.shortfall,
+        meets_limits=not policy.shortfall,
         binding_limits=parts[0].binding_limits(),
-        cross_validated=operating_points.cross_validated(plan),
-        top_k=_top_k(plan),
-        capacity_steps=tuple(operating_points.capacity_step(*step, spelling) for step in stepped),
+        cross_validated=operating_points.cross_validated(policy),
+        top_k=_top_k(policy),
+        capacity_steps=tuple(operating_points.capacity_step(*step, formatter) for step in stepped),
         listed_points=tuple(
-            operating_points.listed_point(plan, index, spelling) for index in listed
+            operating_points.listed_point(policy, index, formatter) for index in listed
         ),
-        slices=tuple(_slice(part, model, plan, spelling) for part in slices),
-        _plots=results.Plots(curve, candidates, scores, _telling_threshold(plan, model, curve)),
+        slices=tuple(_slice(part, model, policy, formatter) for part in slices),
+        _plots=results.Plots(curve, candidates, scores, _telling_threshold(policy, model, curve)),
         promised=promised[0] if promised else None,
     )
-    if plan.population.options.probabilities:
-        described = _with_risks(described, plan.population, model)
+    if policy.dataset.options.probabilities:
+        described = _with_risks(described, policy.dataset, model)
     if not starts:
         return described
-    over_time = [(each.population, counts) for each, counts in zip(parts, found, strict=True)]
+    over_time = [(each.dataset, counts) for each, counts in zip(parts, found, strict=True)]
     return _with_periods(described, over_time, starts, len(names))
 
 
-def _with_risks(model: results.Model, population: Population, index: int) -> results.Model:
-    listed, curve = net_benefit(population, index)
+def _with_risks(model: results.Model, dataset: WeightedDataset, index: int) -> results.Model:
+    listed, curve = net_benefit(dataset, index)
     return replace(
         model,
-        calibration=calibration(population, index),
+        calibration=calibration(dataset, index),
         net_benefit=listed,
         _plots=replace(model._plots, decision_curve=curve),
     )
@@ -85,7 +87,7 @@ def _with_risks(model: results.Model, population: Population, index: int) -> res
 
 def _with_periods(
     model: results.Model,
-    parts: Sequence[tuple[Population, periods.Flagged | None]],
+    parts: Sequence[tuple[WeightedDataset, periods.FlaggedTotals | None]],
     starts: Starts,
     models: int,
 ) -> results.Model:
@@ -100,43 +102,53 @@ def _with_periods(
     )
 
 
-def _point(plan: Plan, found: periods.Flagged | None, spelling: Spelling) -> results.Point | None:
-    if plan.threshold is None or plan.outcome is None or found is None:
+def _point(
+    policy: ThresholdPolicy, found: periods.FlaggedTotals | None, formatter: ThresholdFormatter
+) -> results.Point | None:
+    if policy.threshold is None or policy.outcome is None or found is None:
         return None
-    return operating_points.point(plan.population, plan.threshold, plan.outcome, found, spelling)
+    return operating_points.point(
+        policy.dataset, policy.threshold, policy.outcome, found, formatter
+    )
 
 
-def _top_k(plan: Plan) -> results.TopK | None:
-    capacity = plan.population.options.capacity
+def _top_k(policy: ThresholdPolicy) -> results.TopK | None:
+    capacity = policy.dataset.options.capacity
     if capacity is None:
         return None
-    if plan.ladder.queue:
-        return results.TopK(capacity, float(plan.candidates.tp[-1]))
-    curve = plan.population.curve(plan.column, plan.population.by_place(plan.column))
+    if policy.cumulative.queue:
+        return results.TopK(capacity, float(policy.candidates.tp[-1]))
+    curve = policy.dataset.curve(policy.column, policy.dataset.by_bin(policy.column))
     return results.TopK(capacity, decisions.expected_catches(curve, capacity))
 
 
-def _telling_threshold(plan: Plan, model: int, curve: Curve) -> float:
+def _telling_threshold(policy: ThresholdPolicy, model: int, curve: Curve) -> float:
     """A score that flags something: the plan's own, or else the one that catches half."""
-    if plan.threshold is not None and plan.column == model and curve.at(plan.threshold).alerts:
-        return plan.threshold
+    if (
+        policy.threshold is not None
+        and policy.column == model
+        and curve.at(policy.threshold).alerts
+    ):
+        return policy.threshold
     table = steps(curve)
     return float(table.thresholds[table.tp.searchsorted(curve.positives / 2)])
 
 
-def _slice(part: Part, model: int, plan: Plan, spelling: Spelling) -> results.Slice:
-    name, population, measured = part
-    positives, negatives = population.census.cases.tolist()
+def _slice(
+    part: Part, model: int, policy: ThresholdPolicy, formatter: ThresholdFormatter
+) -> results.Slice:
+    name, dataset, measured = part
+    positives, negatives = dataset.totals.cases.tolist()
     point = None
-    if plan.rule and plan.threshold is not None:
-        (outcome,) = outcomes.resampled(population, [plan.rule])
-        found = periods.flagged(population, plan.rule)
-        point = operating_points.point(population, plan.threshold, outcome, found, spelling)
+    if policy.rule and policy.threshold is not None:
+        (outcome,) = outcomes.resampled(dataset, [policy.rule])
+        found = periods.flagged(dataset, policy.rule)
+        point = operating_points.point(dataset, policy.threshold, outcome, found, formatter)
     return results.Slice(
         name=name,
         rows=int(positives + negatives),
         positives=int(positives),
-        prevalence=ratio(population.per_period[0], sum(population.per_period)),
+        prevalence=ratio(dataset.per_period[0], sum(dataset.per_period)),
         roc_auc=measured[model].roc_auc if measured else results.AucEstimate(None),
         average_precision=measured[model].average_precision if measured else UNDEFINED,
         operating_point=point,

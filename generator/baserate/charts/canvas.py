@@ -23,7 +23,7 @@ CENTRED = {"horizontalalignment": "center", "verticalalignment": "center_baselin
 
 
 @dataclass
-class Sheet:
+class FigureContent:
     """A figure and its data: the points that were drawn, and any columns that were stated."""
 
     figure: Figure
@@ -73,7 +73,7 @@ class Canvas:
         self._figure.set_layout_engine("none")
         self._axes = self._figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(0, height))
         self._axes.set_axis_off()
-        self._sheet = Sheet(self._figure)
+        self._content = FigureContent(self._figure)
 
     @property
     def width(self) -> float:
@@ -142,7 +142,7 @@ class Canvas:
         Examples:
             >>> canvas.set_data({"outcome": ["caught", "missed"], "share": [0.86, 0.14]})
         """
-        self._sheet.set_data(columns)
+        self._content.set_data(columns)
 
     def _position(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """From the axes' units to points, with a row for each."""
@@ -163,12 +163,12 @@ class Canvas:
         """Called when every mark is in place."""
 
 
-def pardon(canvas: Canvas) -> None:
+def allow_hidden_marks(canvas: Canvas) -> None:
     """The marks that are hidden so far were optional."""
-    canvas._sheet.hidden.clear()
+    canvas._content.hidden.clear()
 
 
-def finished(canvas: Canvas) -> Sheet:
+def finished(canvas: Canvas) -> FigureContent:
     """The rest of the package reads a drawing through this, and not through its public class."""
     canvas._finish()
-    return canvas._sheet
+    return canvas._content

@@ -15,7 +15,7 @@ from baserate.charts.axis import Axis, placeable, title_of, why_hidden
 from baserate.charts.canvas import points
 from baserate.charts.frame import KEY_CHARACTERS, Frame
 from baserate.charts.labels import Layout
-from baserate.charts.style import CHARACTER_WIDTH, Colour, Look, dashes
+from baserate.charts.style import CHARACTER_WIDTH, Colour, LineStyle, dashes
 from baserate.errors import InputError
 
 
@@ -64,7 +64,13 @@ class Chart(Frame):
     """
 
     def __init__(
-        self, x: Axis, y: Axis, title: str = "", *, height: float = 232, key: Sequence[Look] = ()
+        self,
+        x: Axis,
+        y: Axis,
+        title: str = "",
+        *,
+        height: float = 232,
+        key: Sequence[LineStyle] = (),
     ) -> None:
         if not (isinstance(x, Axis) and isinstance(y, Axis)):
             raise InputError('a chart needs two axes, each such as Axis("Recall", 0, 1)')
@@ -201,7 +207,7 @@ class Chart(Frame):
         defined = ~np.isnan(mark.x + mark.y)
         for axis, values in ((self.x, mark.x[defined]), (self.y, mark.y[defined])):
             if len(values) and (why := why_hidden(axis, values)):
-                self._sheet.hidden.append(f"the {mark.kind} {mark.label!r} {why}")
+                self._content.hidden.append(f"the {mark.kind} {mark.label!r} {why}")
                 return np.empty(0), np.empty(0)
         return placeable(self.x, mark.x), placeable(self.y, mark.y)
 
@@ -227,7 +233,7 @@ class Chart(Frame):
                 float(f"{value:.10g}") if name and not math.isnan(value) else ""
                 for name, value in zip(names, point, strict=True)
             )
-            self._sheet.rows.append((series, names[0], across, names[1], up))
+            self._content.rows.append((series, names[0], across, names[1], up))
 
     def _label(
         self, x: Floats, y: Floats, label: str, colour: Colour, key: int | None = None

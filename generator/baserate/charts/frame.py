@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from baserate.charts.axis import Axis, ticks_of, title_of
 from baserate.charts.canvas import Canvas
-from baserate.charts.style import CHARACTER_WIDTH, FONT_SIZE, WIDTH, Colour, Look, dashes
+from baserate.charts.style import CHARACTER_WIDTH, FONT_SIZE, WIDTH, Colour, LineStyle, dashes
 
 KEY_CHARACTERS = 4  # the room that a sample of a line takes beside its label
 KEY_ROW = 15  # points
@@ -16,7 +16,9 @@ MARGIN = 20  # at the right, and at least as much at the left
 
 
 class Frame(Canvas):
-    def __init__(self, x: Axis, y: Axis, title: str, height: float, key: Sequence[Look]) -> None:
+    def __init__(
+        self, x: Axis, y: Axis, title: str, height: float, key: Sequence[LineStyle]
+    ) -> None:
         places = _flowed([name for name, _, _ in key])
         top = height + (KEY_ROW * (places[-1][1] + 1) + 4 if key else 0)
         super().__init__(top + (18 if title else 0))

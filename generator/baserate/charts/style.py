@@ -44,8 +44,8 @@ class Colour(StrEnum):
     SIXTH = "#6d4bd0"
 
 
-MODEL_COLOURS = tuple(Colour)[-6:]
-Look = tuple[str, Colour, int]  # a line's name, its colour, and which of the dashes
+SERIES_COLOURS = tuple(Colour)[-6:]
+LineStyle = tuple[str, Colour, int]  # a line's name, its colour, and which of the dashes
 
 
 # Lines of one meaning share a colour, and differ in their dashes and labels.

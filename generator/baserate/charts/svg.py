@@ -18,7 +18,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
-from baserate.charts.canvas import Row, Sheet
+from baserate.charts.canvas import FigureContent, Row
 from baserate.charts.style import CHARACTER_WIDTH, FONT_FAMILY, FONT_SIZE, Colour
 
 _TAG = re.compile(r"<[^>]+>")  # only tags are rewritten, so that a label's text is never touched
@@ -108,15 +108,17 @@ class _Renderer(RendererSVG):
         super().draw_path(gc, plain, transform, rgbFace)
 
 
-def draw(sheet: Sheet) -> Drawing:
+def draw(content: FigureContent) -> Drawing:
     """Safe in threads: it changes nothing that another drawing, or the caller, can see."""
     file = io.StringIO()
-    width, height = sheet.figure.bbox.size
+    width, height = content.figure.bbox.size
     renderer = _Renderer(width, height, file, metadata={"Date": None})
-    sheet.figure.draw(renderer)
+    content.figure.draw(renderer)
     renderer.finalize()
     root = ElementTree.fromstring(file.getvalue())
-    return Drawing(_tidy(root.attrib["viewBox"]), _slimmed(root), tuple(sheet.rows), sheet.columns)
+    return Drawing(
+        _tidy(root.attrib["viewBox"]), _slimmed(root), tuple(content.rows), content.columns
+    )
 
 
 def _tidy(value: str) -> str:

@@ -68,7 +68,7 @@ def _report(file: Path, typed: dict[str, Any], scratch: Path) -> None:
     failures = gate.parse_names(fail_on or ())
     with progress("Reading") as show:
         job = Job(file, given, scratch)
-        job.reading.warnings += [("repeated-flag", notice) for notice in notices]
+        job.metadata.warnings += [("repeated-flag", notice) for notice in notices]
         inputs = [part.path for part in job.source.parts]
         require_writable([path for path in (page, data) if path], inputs)
         result = job.run(show)
@@ -77,7 +77,7 @@ def _report(file: Path, typed: dict[str, Any], scratch: Path) -> None:
             from baserate.report.page import Origin, Report
 
             show("Drawing")
-            label, command = job.reading.positive_label, _command(file, typed)
+            label, command = job.metadata.positive_label, _command(file, typed)
             made = Report(result, Origin(file.name, job.source.sha256(), label, command))
             texts = ({page: made.html()} if page else {}) | texts
         written = [printable(str(path)) for path in texts]

@@ -63,7 +63,7 @@ def roc_auc_interval(value: float, se: float, sample_size: float) -> Estimate:
     return _on_logit_scale(value, t_quantile(max(sample_size - 1, 1)) * se)
 
 
-def with_a_stray(interval: Estimate, se: float, cases: float) -> Estimate:
+def add_pseudo_observation(interval: Estimate, se: float, cases: float) -> Estimate:
     """An interval on ROC-AUC, widened for one imagined case that is ranked no better than chance.
 
     When a few such cases cause most of the errors, a small sample often has none of them, and

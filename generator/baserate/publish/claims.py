@@ -12,8 +12,8 @@ from jinja2.parser import Parser
 from markupsafe import Markup
 
 from baserate.publish.errors import BuildError
-from baserate.publish.numbers import Shown
-from baserate.publish.tracing import Nothing, Quantity
+from baserate.publish.numbers import FormattedNumber
+from baserate.publish.tracing import MissingValue, TracedNumber
 
 _FALSE: ContextVar[list[str]] = ContextVar("false claims")
 # Formats that differ only in their digits, and so can be compared.
@@ -43,8 +43,8 @@ def _record(claim: str, numbers: dict[str, float | None]) -> None:
     _FALSE.get().append(f"{where}: {claim} is false" + (f": {values}" if values else ""))
 
 
-def _values(verb: str, *numbers: Shown) -> dict[str, float | None]:
-    if not all(isinstance(number, Shown) for number in numbers):
+def _values(verb: str, *numbers: FormattedNumber) -> dict[str, float | None]:
+    if not all(isinstance(number, FormattedNumber) for number in numbers):
         raise BuildError(f"give `{verb}` formatted numbers, as in {verb}(a | pct, b | pct)")
     if len({_UNITS.get(number.style, number.style) for number in numbers}) > 1:
         unlike = " with ".join(f"{number.id} | {number.style}" for number in numbers)
@@ -52,8 +52,8 @@ def _values(verb: str, *numbers: Shown) -> dict[str, float | None]:
     return {number.id: number.value for number in numbers}
 
 
-def _moves(verb: str, sign: int) -> Callable[[Shown, Shown], Markup]:
-    def claim(before: Shown, after: Shown) -> Markup:
+def _moves(verb: str, sign: int) -> Callable[[FormattedNumber, FormattedNumber], Markup]:
+    def claim(before: FormattedNumber, after: FormattedNumber) -> Markup:
         values = _values(verb, before, after)
         if (
             before.value is None
@@ -67,7 +67,7 @@ def _moves(verb: str, sign: int) -> Callable[[Shown, Shown], Markup]:
     return claim
 
 
-def stays(first: Shown, second: Shown, *others: Shown) -> Markup:
+def stays(first: FormattedNumber, second: FormattedNumber, *others: FormattedNumber) -> Markup:
     values = _values("stays", first, second, *others)
     if not all(
         first.value is not None and other is not None and near(first.value, other)
@@ -110,8 +110,8 @@ class ClaimExtension(Extension):
 
     def fail(self, operands: list[object]) -> None:
         values = {
-            value.id: float(value) if isinstance(value, Quantity) else None
+            value.id: float(value) if isinstance(value, TracedNumber) else None
             for value in operands
-            if isinstance(value, Quantity | Nothing)
+            if isinstance(value, TracedNumber | MissingValue)
         }
         _record("the claim", values)

@@ -36,7 +36,7 @@ class _Undefined(jinja2.StrictUndefined):
     @property
     def _undefined_message(self) -> str:
         owner, name = self._undefined_obj, self._undefined_name
-        if isinstance(owner, tracing.Traced | tracing.Quantity | tracing.Nothing):
+        if isinstance(owner, tracing.Traced | tracing.TracedNumber | tracing.MissingValue):
             return tracing.missing(owner, name)
         if name == "caller":
             return "this needs a body, between {% call ... %} and {% endcall %}"
@@ -79,7 +79,7 @@ def environment(templates: Path) -> jinja2.Environment:
     )
     env.filters.update({name: as_filter(style) for name, style in FORMATS.items()})
     env.filters["counted"] = counted
-    env.tests["none"] = lambda value: value is None or isinstance(value, tracing.Nothing)
+    env.tests["none"] = lambda value: value is None or isinstance(value, tracing.MissingValue)
     env.tests["one"] = lambda value: value == 1
     env.tests |= {"positive": lambda value: value > 0, "negative": lambda value: value < 0}
     env.globals.update(claims.CLAIMS)

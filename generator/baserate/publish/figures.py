@@ -17,9 +17,9 @@ from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
 from baserate.charts import svg
-from baserate.charts.canvas import Canvas, Row, Sheet, finished
+from baserate.charts.canvas import Canvas, FigureContent, Row, finished
 from baserate.charts.replay import REPLAYED
-from baserate.charts.style import FONT_SIZE, MODEL_COLOURS, WIDTH, Colour
+from baserate.charts.style import FONT_SIZE, SERIES_COLOURS, WIDTH, Colour
 from baserate.publish.errors import BuildError
 
 HEIGHT = 232
@@ -27,7 +27,7 @@ HEIGHT = 232
 STYLE: dict[str, Any] = {
     "font.size": FONT_SIZE,
     "axes.titlesize": FONT_SIZE,
-    "axes.prop_cycle": cycler(color=[colour.value for colour in MODEL_COLOURS]),
+    "axes.prop_cycle": cycler(color=[colour.value for colour in SERIES_COLOURS]),
     "axes.facecolor": "none",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -65,7 +65,7 @@ def _drawn(axes: Axes) -> Iterator[Row]:
         yield from ((label, x_name, x, y_name, y) for x, y in points)
 
 
-def _on_own_axes(function: Callable[..., Any], result: object) -> Sheet:
+def _on_own_axes(function: Callable[..., Any], result: object) -> FigureContent:
     figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72, frameon=False, layout="constrained")
     ax = figure.add_subplot()
     stated = function(result, ax)
@@ -74,22 +74,22 @@ def _on_own_axes(function: Callable[..., Any], result: object) -> Sheet:
             f"`{function.__name__}` drew nothing on the `ax` that it was given. "
             "To return a Chart, take no `ax`"
         )
-    sheet = Sheet(figure, [row for axes in figure.axes for row in _drawn(axes)])
+    content = FigureContent(figure, [row for axes in figure.axes for row in _drawn(axes)])
     if standard := REPLAYED.get(ax):
-        sheet = replace(finished(standard), figure=figure)
+        content = replace(finished(standard), figure=figure)
     if isinstance(stated, Mapping):
-        sheet.set_data(stated)
-    return sheet
+        content.set_data(stated)
+    return content
 
 
-def _from_the_kit(function: Callable[..., Any], result: object) -> Sheet:
+def _from_the_kit(function: Callable[..., Any], result: object) -> FigureContent:
     chart = function(result)
     if not isinstance(chart, Canvas):
         raise BuildError(f"return a Chart, or write `def {function.__name__}(result, ax)`")
-    sheet = finished(chart)
-    if sheet.hidden:
-        raise BuildError(f"in `{function.__name__}`, {'; '.join(sheet.hidden)}")
-    return sheet
+    content = finished(chart)
+    if content.hidden:
+        raise BuildError(f"in `{function.__name__}`, {'; '.join(content.hidden)}")
+    return content
 
 
 def draw(function: Callable[..., Any], result: object) -> svg.Drawing:

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from baserate.formats import fine
 from baserate.publish.errors import BuildError
-from baserate.publish.numbers import Shown, as_filter
-from baserate.publish.tracing import Nothing, Quantity
+from baserate.publish.numbers import FormattedNumber, as_filter
+from baserate.publish.tracing import MissingValue, TracedNumber
 
 _NUMBER = re.compile(r'([^\s"]+)\.html#([^\s".]+\.[^\s"]+)')
 _PICTURE = re.compile(r"^(\S+?)((?:-\d)?\.svg)$", re.M)
@@ -46,14 +46,14 @@ def keep_numbers(
     page: str,
     text: str,
     lost: list[str],
-    quoted: dict[str, dict[str, Shown]],
-    compute: Callable[[str], Quantity | Nothing | None],
-) -> tuple[str, dict[str, Shown]]:
+    quoted: dict[str, dict[str, FormattedNumber]],
+    compute: Callable[[str], TracedNumber | MissingValue | None],
+) -> tuple[str, dict[str, FormattedNumber]]:
     """The page with a place for each of its lost ids, and those of them that have a value."""
     kept = {}
     for key in lost:
         number = compute(key)
-        if number is None or (isinstance(number, Quantity) and not math.isfinite(number)):
+        if number is None or (isinstance(number, TracedNumber) and not math.isfinite(number)):
             text += _note(key, f"This edition has no value for `{key}`.")
             continue
         homes = [name for name in (page, *quoted) if number.id in quoted[name]]

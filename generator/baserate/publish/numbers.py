@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from baserate.formats import UNDEFINED, exact
 from baserate.publish.errors import BuildError
-from baserate.publish.tracing import Nothing, Quantity, not_a_number
+from baserate.publish.tracing import MissingValue, TracedNumber, not_a_number
 
 MARK = re.compile(r'<data data-id="(?P<id>[^"]+)" value="(?P<value>[^"]*)">(?P<text>[^<]*)</data>')
 # Front matter and code, where a tag would be printed as it stands.
@@ -21,7 +21,7 @@ _ANSWER = re.compile(r"<details.*?</details>", re.S)
 
 
 @dataclass(frozen=True)
-class Shown:
+class FormattedNumber:
     id: str
     value: float | None
     text: str
@@ -38,30 +38,32 @@ class Shown:
         return "" if self.value is None else exact(self.value)
 
 
-def as_filter(style: Callable[..., str]) -> Callable[..., Shown]:
-    def show(number: Any, *arguments: Any) -> Shown:
+def as_filter(style: Callable[..., str]) -> Callable[..., FormattedNumber]:
+    def show(number: Any, *arguments: Any) -> FormattedNumber:
         if isinstance(number, Undefined):
             number._fail_with_undefined_error()
-        if isinstance(number, Nothing):
-            return Shown(number.id, None, UNDEFINED, style.__name__)
-        if not isinstance(number, Quantity):
+        if isinstance(number, MissingValue):
+            return FormattedNumber(number.id, None, UNDEFINED, style.__name__)
+        if not isinstance(number, TracedNumber):
             raise BuildError(not_a_number(number))
         if not math.isfinite(number):
             raise BuildError(f"{number.id} is {float(number)}, which cannot be shown as a number")
-        return Shown(number.id, float(number), style(float(number), *arguments), style.__name__)
+        return FormattedNumber(
+            number.id, float(number), style(float(number), *arguments), style.__name__
+        )
 
     return show
 
 
-def counted(number: Shown, one: str, many: str | None = None) -> Markup:
+def counted(number: FormattedNumber, one: str, many: str | None = None) -> Markup:
     """`n | whole | counted("catch", "catches")`. The noun agrees with the number as it is shown."""
-    if not isinstance(number, Shown):
+    if not isinstance(number, FormattedNumber):
         raise BuildError('format the number first, as in `| whole | counted("alert")`')
     noun = one if number.text in ("1", "one") else many or f"{one}s"
     return Markup("{} {}").format(number, noun)
 
 
-def anchor_numbers(markdown: str) -> tuple[str, dict[str, Shown]]:
+def anchor_numbers(markdown: str) -> tuple[str, dict[str, FormattedNumber]]:
     """Give every appearance of a number an anchor, and list the numbers.
 
     The id itself goes to the first that is in plain sight. The others are `id~2`, `id~3`...
@@ -69,11 +71,11 @@ def anchor_numbers(markdown: str) -> tuple[str, dict[str, Shown]]:
     markdown = _VERBATIM.sub(lambda part: MARK.sub(r"\g<text>", part[0]), markdown)
     answers = [range(*answer.span()) for answer in _ANSWER.finditer(markdown)]
     marks = sorted(MARK.finditer(markdown), key=lambda it: any(it.start() in a for a in answers))
-    found: dict[str, Shown] = {}
+    found: dict[str, FormattedNumber] = {}
     anchored, seen = {}, Counter[str]()
     for mark in marks:
         name, value, text = mark.group("id", "value", "text")
-        first = found.setdefault(name, Shown(name, float(value) if value else None, text))
+        first = found.setdefault(name, FormattedNumber(name, float(value) if value else None, text))
         if first.value != (float(value) if value else None):
             raise BuildError(f"two different numbers have the id {name}; rename one of their keys")
         seen[name] += 1

@@ -11,13 +11,13 @@ import yaml
 from jinja2 import StrictUndefined
 
 from baserate.publish import links
+from baserate.publish.captions import CaptionedBlocks
 from baserate.publish.environment import LOOKUP, attempt
 from baserate.publish.errors import BuildError, Faults
-from baserate.publish.exhibits import Exhibits
-from baserate.publish.numbers import MARK, Shown, anchor_numbers
+from baserate.publish.numbers import MARK, FormattedNumber, anchor_numbers
 from baserate.publish.references import Bibliography
 from baserate.publish.scenarios import Scenarios
-from baserate.publish.tracing import Nothing, Quantity, follow, trace
+from baserate.publish.tracing import MissingValue, TracedNumber, follow, trace
 from baserate.version import __version__
 
 HOME = "index.md"
@@ -54,7 +54,7 @@ class Pages(Mapping[str, str]):
         self.names = page_names(self._templates)
         self.bibliography = Bibliography(self._templates / "references.toml")
         self.moves = links.Moves()
-        self.numbers: dict[str, dict[str, Shown]] = {}
+        self.numbers: dict[str, dict[str, FormattedNumber]] = {}
         self.downloads: dict[str, str] = {}
         self.faults: list[str] = []
         self._texts: dict[str, str] = {}
@@ -79,10 +79,10 @@ class Pages(Mapping[str, str]):
     def _render(self, name: str) -> str:
         folder = PurePosixPath(name).parent
         root = "../" * len(folder.parts)
-        exhibits = Exhibits(self._scenarios.draw, links.downloads(name))
+        blocks = CaptionedBlocks(self._scenarios.draw, links.downloads(name))
         context = {
             LOOKUP: self._result,
-            "exhibits": exhibits,
+            "captioned_blocks": blocks,
             "root": root,
             "cite": partial(self.bibliography.cite, root),
             "bibliography": self.bibliography.listing,
@@ -90,7 +90,7 @@ class Pages(Mapping[str, str]):
         }
         text, faults = attempt(self._templates, name, context)
         self.faults += faults + _front_matter_faults(name, text)
-        self.downloads |= {str(folder / path): file for path, file in exhibits.files.items()}
+        self.downloads |= {str(folder / path): file for path, file in blocks.files.items()}
         return text
 
     def _result(self, name: str) -> Any:
@@ -100,12 +100,12 @@ class Pages(Mapping[str, str]):
             return StrictUndefined(f"{self._scenarios.file(name)} has no `run`")
         return None
 
-    def number(self, key: str) -> Quantity | Nothing | None:
+    def number(self, key: str) -> TracedNumber | MissingValue | None:
         scenario, *steps = key.split(".")
         return follow(self._result(scenario), steps)
 
 
-def _index(inputs_file: Path | None, *layers: dict[str, dict[str, Shown]]) -> str:
+def _index(inputs_file: Path | None, *layers: dict[str, dict[str, FormattedNumber]]) -> str:
     """numbers.json. An id in a later layer takes its address from there."""
     numbers: dict[str, dict[str, object]] = {}
     for layer in layers:

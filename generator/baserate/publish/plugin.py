@@ -30,7 +30,7 @@ _UNPUBLISHED = (".jinja", "references.toml")
 _UNUSED = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
 
 
-class Settings(Config):  # type: ignore[no-untyped-call]
+class PluginSettings(Config):  # type: ignore[no-untyped-call]
     scenarios = option.Optional(option.Type(str))
     inputs = option.Optional(option.Type(str))
     published = option.Optional(option.Type(str))
@@ -54,7 +54,7 @@ class _CompiledTheme(BytecodeCache):
         self._code[bucket.key] = bucket.bytecode_to_string()
 
 
-class BaseratePlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
+class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self.only: tuple[str, ...] = ()
         self.generated: dict[str, str] = {}

@@ -29,7 +29,7 @@ class Section:
     names: list[str] = field(default_factory=list)  # in code that heads a row, such as a flag
 
 
-class _Reader(HTMLParser):
+class _SectionParser(HTMLParser):
     def __init__(self, url: str, title: str) -> None:
         super().__init__()
         self.url, self.sections = url, [Section(url, title)]
@@ -89,7 +89,7 @@ def _other_names(term: str, text: str) -> list[str]:
 
 @lru_cache(256)  # an edit in a preview changes few pages
 def sections(url: str, title: str, html: str) -> list[Section]:
-    reader = _Reader(url, title)
+    reader = _SectionParser(url, title)
     reader.feed(_PICTURES.sub(lambda found: "…" if found[1] == "math" else "", html))
     for section in reader.sections:
         lines = (" ".join(line.split()) for line in section.text.split("\n"))

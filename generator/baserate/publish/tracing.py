@@ -22,7 +22,7 @@ from baserate.publish.text import Text
 NAMING_FIELDS = ("name", "challenger")
 
 
-class Quantity(float):
+class TracedNumber(float):
     id: str
 
     def __str__(self) -> NoReturn:
@@ -39,7 +39,7 @@ class _NoNumber:
 
 
 @dataclass(frozen=True)
-class Nothing(_NoNumber):
+class MissingValue(_NoNumber):
     """A result of None: a number that is undefined, or a part that is absent."""
 
     id: str
@@ -123,7 +123,7 @@ class Traced(_NoNumber):
 def trace(value: Any, path: str, text: Callable[[str], str] = Text) -> Any:
     """`text` is applied to every string, which is how a user's names get escaped."""
     if value is None:
-        return Nothing(path)
+        return MissingValue(path)
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, Markup):
@@ -131,7 +131,7 @@ def trace(value: Any, path: str, text: Callable[[str], str] = Text) -> Any:
     if isinstance(value, str | date):
         return text(str(value))
     if isinstance(value, Real | Decimal):
-        quantity = Quantity(value)
+        quantity = TracedNumber(value)
         quantity.id = path
         return quantity
     return Traced(value, path, text)
@@ -144,11 +144,11 @@ def _parts(traced: Traced) -> str:
     return f"; it has {known}" if known else ""
 
 
-def missing(result: Traced | Quantity | Nothing, name: object) -> str:
+def missing(result: Traced | TracedNumber | MissingValue, name: object) -> str:
     """What to say when a template asks for a part that is not there."""
     if isinstance(result, Traced):
         return f"{result._path} has no {name!r}{_parts(result)}"
-    kind = "None" if isinstance(result, Nothing) else "a number"
+    kind = "None" if isinstance(result, MissingValue) else "a number"
     return f"{result.id} is {kind}, so it has no {name!r}"
 
 
@@ -156,14 +156,14 @@ def not_a_number(value: object) -> str:
     """What to say when a template formats or compares something that is no traced number."""
     if isinstance(value, Traced):
         return f"{value._path} is not a number{_parts(value)}"
-    if isinstance(value, Nothing):
+    if isinstance(value, MissingValue):
         return f"{value.id} is None, not a number"
     if isinstance(value, str):
         return f'"{value}" is text, not a number'
     return f"{value!r} is not a scenario's result; compute it in the scenario"
 
 
-def follow(result: Any, steps: list[str]) -> Quantity | Nothing | None:
+def follow(result: Any, steps: list[str]) -> TracedNumber | MissingValue | None:
     """The number at the end of an id's path, if it is still there."""
     for step in steps:
         if not isinstance(result, Traced):
@@ -176,4 +176,4 @@ def follow(result: Any, steps: list[str]) -> Quantity | Nothing | None:
         else:
             keys = {}
         result = result[keys[step]] if step in keys else getattr(result, step, None)
-    return result if isinstance(result, Quantity | Nothing) else None
+    return result if isinstance(result, TracedNumber | MissingValue) else None

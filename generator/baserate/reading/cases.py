@@ -31,8 +31,8 @@ class Cases:
     review_cost: Floats | None = None
     # Codes are numbered from 0 in any order, and mean the same in every chunk of one input.
     cluster: Ints | None = None
-    by: Ints | None = None  # a place in `Reading.slice_names`
-    period: Ints | None = None  # a place in `Reading.period_starts`
+    by: Ints | None = None  # a place in `InputMetadata.slice_names`
+    period: Ints | None = None  # a place in `InputMetadata.period_starts`
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -88,7 +88,7 @@ class Cases:
 
 
 @dataclass
-class Reading:
+class InputMetadata:
     """What a reader learns besides the cases. It is whole once the last chunk is read.
 
     Two codes may share a name or a start, and then mean the same slice or period.

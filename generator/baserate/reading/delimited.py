@@ -1,4 +1,4 @@
-"""Cuts CSV files and their kin into pieces of whole rows, of about a batch each."""
+"""Cuts CSV files and their kin into chunks of whole rows, of about a batch each."""
 
 import io
 import re
@@ -11,14 +11,14 @@ from baserate.reading.batches import Batch
 from baserate.reading.database import Database
 from baserate.reading.files import Part
 from baserate.reading.header import LINES_SEARCHED, text_header
-from baserate.reading.piece import Piece
 from baserate.reading.text import text_blocks
+from baserate.reading.text_chunk import TextChunk
 
 
 def delimited_batches(
     database: Database, parts: Sequence[Part], encoding: str, scratch: Path
 ) -> Generator[Batch, None, None]:
-    pieces: dict[object, Piece] = {}  # parts with the same columns share one
+    chunks: dict[object, TextChunk] = {}  # parts with the same columns share one
     for part in parts:
         with closing(text_blocks(part, encoding)) as blocks:
             lines, head = next(blocks, (range(0), "\n"))
@@ -26,20 +26,20 @@ def delimited_batches(
             if not (top and (found := text_header(top, part, database.columns))):
                 continue
             header, positions = found
-            piece = pieces.setdefault(
-                (header.separator, *header.cells), Piece(database, scratch, header, positions)
+            chunk = chunks.setdefault(
+                (header.separator, *header.cells), TextChunk(database, scratch, header, positions)
             )
             body = lines[header.last_line :], head[sum(map(len, top[: header.last_line])) :]
             is_quoted = False
             for lines, block in chain([body], blocks):
-                piece.add(part, lines, _tidied(block, header.separator), is_quoted)
+                chunk.add(part, lines, _tidied(block, header.separator), is_quoted)
                 is_quoted = ends_in_quotes(block, header.separator, is_quoted)
-                if piece.is_full and not is_quoted:
-                    yield from piece.empty()
+                if chunk.is_full and not is_quoted:
+                    yield from chunk.empty()
             if is_quoted:  # DuckDB would drop the rest of the file without a word
-                raise piece.unreadable()
-    for piece in pieces.values():
-        yield from piece.empty()
+                raise chunk.unreadable()
+    for chunk in chunks.values():
+        yield from chunk.empty()
 
 
 def _tidied(block: str, separator: str) -> str:

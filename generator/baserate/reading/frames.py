@@ -11,7 +11,7 @@ from baserate.errors import InputError
 from baserate.metrics import validation
 from baserate.reading import batches
 from baserate.reading.batches import Batch, from_objects
-from baserate.reading.cases import Reading
+from baserate.reading.cases import InputMetadata
 from baserate.reading.columns import shown
 
 
@@ -26,12 +26,12 @@ def named_scores(scores: Any) -> list[tuple[str, Any]]:
 
 
 def column_batches(
-    given: Mapping[str, Any], titles: dict[str, str], reading: Reading
+    given: Mapping[str, Any], titles: dict[str, str], metadata: InputMetadata
 ) -> Iterator[Batch]:
     """`given` and `titles` are by role."""
     arrays = {role: _array(values, titles[role]) for role, values in given.items()}
     validation.require_same_length(**{titles[role]: array for role, array in arrays.items()})
-    reading.warnings += _index_warnings({titles[role]: each for role, each in given.items()})
+    metadata.warnings += _index_warnings({titles[role]: each for role, each in given.items()})
     for start in range(0, len(arrays["label"]) or 1, batches.BATCH_ROWS):
         parts = {role: array[start : start + batches.BATCH_ROWS] for role, array in arrays.items()}
         columns = {

@@ -12,7 +12,7 @@ import numpy as np
 from baserate.arrays import Bools, Ints
 from baserate.errors import InputError, flag
 from baserate.reading.batches import Batch, Texts, as_texts
-from baserate.reading.cases import MAX_PERIODS, Reading
+from baserate.reading.cases import MAX_PERIODS, InputMetadata
 from baserate.reading.columns import shown
 from baserate.reading.times import fields_of, read_time, to_the_hour
 
@@ -132,7 +132,7 @@ class Periods:
                 f"{batch.titles['time']} has more than {MAX_PERIODS:,} periods, the limit. {remedy}"
             )
 
-    def describe(self, title: str, reading: Reading) -> None:
+    def describe(self, title: str, metadata: InputMetadata) -> None:
         """Once every row is read."""
         first, last = min(self.orders), max(self.orders)
         days, years = (set(each) for each in zip(*self.short_dates or [("", "")], strict=True))
@@ -152,10 +152,10 @@ class Periods:
                 f"{title} has only one period, {starts[0]}, and periods are compared with each "
                 f"other. Give a longer span{shorter}, or leave out {flag('time')}"
             )
-        reading.period_starts = starts
-        reading.every = None if self.kind == "number" else self.every or "day"
+        metadata.period_starts = starts
+        metadata.every = None if self.kind == "number" else self.every or "day"
         if self.until is not None:
-            reading.last_chosen = self._last_chosen(starts)
+            metadata.last_chosen = self._last_chosen(starts)
 
     def _last_chosen(self, starts: list[Start]) -> Start:
         given = f"{flag('choose_until')} {shown(str(self.until))}"

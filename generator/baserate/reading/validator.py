@@ -10,7 +10,7 @@ import numpy as np
 from baserate.arrays import Bools, Floats, Ints
 from baserate.errors import InputError, flag
 from baserate.reading.batches import Batch, Texts, as_texts
-from baserate.reading.cases import EMPTY_SLICE, MAX_SLICES, PAID_BY_POSITIVES, Cases, Reading
+from baserate.reading.cases import EMPTY_SLICE, MAX_SLICES, PAID_BY_POSITIVES, Cases, InputMetadata
 from baserate.reading.columns import AMOUNTS, shown
 from baserate.reading.labels import BLANK_LABELS, Labels
 from baserate.reading.numbers import Numbers, explanation
@@ -36,32 +36,32 @@ class Rules:
 
 
 class Validator:
-    def __init__(self, rules: Rules, reading: Reading, from_file: bool) -> None:
-        self.rules, self.reading, self.from_file = rules, reading, from_file
+    def __init__(self, rules: Rules, metadata: InputMetadata, from_file: bool) -> None:
+        self.rules, self.metadata, self.from_file = rules, metadata, from_file
         self.labels = Labels(rules.positive, self._is_missing)
         self.numbers = Numbers(self._is_missing)
         self.periods = Periods(rules.every, rules.time_format, rules.choose_until)
         self.names: dict[str, dict[str, int]] = {"cluster": {}, "by": {}}
 
     def chunks(self, batches: Iterable[Batch]) -> Iterator[Cases]:
-        """There must be a batch. `reading` is whole once the last chunk is taken."""
+        """There must be a batch. `metadata` is whole once the last chunk is taken."""
         kept = positives = 0
         for batch in batches:
-            self.reading.rows = batch.total
+            self.metadata.rows = batch.total
             cases = self._cases(batch)
             kept, positives = kept + len(cases), positives + int(np.count_nonzero(cases.labels))
             if len(cases):
                 yield cases
-        self.reading.positive_label = self.labels.spelling(batch)
-        self.reading.positive_was_named = self.rules.positive is not None
-        self.reading.slice_names = list(self.names["by"])
+        self.metadata.positive_label = self.labels.spelling(batch)
+        self.metadata.positive_was_named = self.rules.positive is not None
+        self.metadata.slice_names = list(self.names["by"])
         if not 0 < positives < kept:
             raise InputError(
                 f"{flag('drop_missing', True)} leaves {positives} positive and {kept - positives} "
                 "negative rows, and both classes are needed. Fill in the missing values"
             )
         if "time" in batch.columns:
-            self.periods.describe(batch.titles["time"], self.reading)
+            self.periods.describe(batch.titles["time"], self.metadata)
 
     def _is_missing(self, text: str) -> bool:
         if self.from_file:
@@ -83,7 +83,7 @@ class Validator:
         missing |= {role: each.where(not t for t in each.texts) for role, each in groups.items()}
         self._check(batch, numbers, missing)
         dropped = np.logical_or.reduce(list(missing.values()))
-        self.reading.dropped += int(np.count_nonzero(dropped))
+        self.metadata.dropped += int(np.count_nonzero(dropped))
         kept = ~dropped if dropped.any() else slice(None)
         others: dict[str, Any] = {r: numbers.pop(r)[kept] for r in AMOUNTS if r in numbers}
         if "time" in groups:
@@ -93,7 +93,7 @@ class Validator:
         return Cases(is_positive[kept], scores, **others)
 
     def _note_blank_cost(self, batch: Batch, row: int) -> None:
-        self.reading.has_blank_miss_costs = True
+        self.metadata.has_blank_miss_costs = True
         if self.rules.ranks_by_loss:
             problem = (
                 f"this negative has no amount, and {flag('rank_by', 'loss')} needs one for every "

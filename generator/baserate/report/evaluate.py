@@ -11,7 +11,7 @@ from baserate.analysis.analyse import analyse
 from baserate.analysis.options import PER_CASE
 from baserate.analysis.streaming.prepare import require_models
 from baserate.errors import InputError, called_from_python
-from baserate.reading.cases import COSTS, Reading
+from baserate.reading.cases import COSTS, InputMetadata
 from baserate.reading.columns import GROUPS, score_roles, shown
 from baserate.reading.frames import column_batches, named_scores, not_a_name
 from baserate.reading.validator import Validator
@@ -122,7 +122,7 @@ def evaluate(
         for role in ("count", "weight", *per_case, *GROUPS):
             if given[role] is not None:
                 columns[role], titles[role] = given[role], role
-        reading = Reading()
-        validator = Validator(parse_rules(given, options), reading, from_file=False)
-        chunks = validator.chunks(column_batches(columns, titles, reading))
-        return Evaluation._of(analyse(chunks, reading, names, options))
+        metadata = InputMetadata()
+        validator = Validator(parse_rules(given, options), metadata, from_file=False)
+        chunks = validator.chunks(column_batches(columns, titles, metadata))
+        return Evaluation._of(analyse(chunks, metadata, names, options))

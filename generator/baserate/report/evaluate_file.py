@@ -12,7 +12,7 @@ from baserate.analysis.analyse import analyse
 from baserate.analysis.options import PER_CASE, Options
 from baserate.analysis.streaming.prepare import require_models
 from baserate.errors import InputError, called_from_python
-from baserate.reading.cases import COSTS, Cases, Reading
+from baserate.reading.cases import COSTS, Cases, InputMetadata
 from baserate.reading.columns import fold, score_roles
 from baserate.reading.validator import Validator
 from baserate.report.arguments import parse_options, parse_rules
@@ -65,10 +65,10 @@ class Job:
         for role, name in self.columns.items():
             if not isinstance(name, str):
                 raise InputError(f"`{role.partition('_0')[0]}` must be the name of a column")
-        self.reading = Reading()
-        self.validator = Validator(parse_rules(given, self.options), self.reading, from_file=True)
+        self.metadata = InputMetadata()
+        self.validator = Validator(parse_rules(given, self.options), self.metadata, from_file=True)
         self.source = Source(file, scratch, given.get("encoding", "utf-8"), given.get("sheet"))
-        self.reading.parts = len(self.source.parts)
+        self.metadata.parts = len(self.source.parts)
 
     def run(self, progress: Callable[[str], None] = lambda step: None) -> Evaluation:
         def counted(chunks: Iterator[Cases]) -> Iterator[Cases]:
@@ -80,7 +80,9 @@ class Job:
 
         with closing(self.source.batches(self.columns)) as batches:
             chunks = counted(self.validator.chunks(batches))
-            return Evaluation._of(analyse(chunks, self.reading, self.names, self.options, progress))
+            return Evaluation._of(
+                analyse(chunks, self.metadata, self.names, self.options, progress)
+            )
 
 
 def parse_request(given: Mapping[str, Any]) -> tuple[tuple[str, ...], dict[str, str], Options]:

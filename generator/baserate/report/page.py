@@ -15,8 +15,8 @@ from baserate.analysis.results import Analysis
 from baserate.charts import svg
 from baserate.charts.canvas import Canvas, finished
 from baserate.formats import printable
+from baserate.publish.captions import CaptionedBlocks
 from baserate.publish.environment import render
-from baserate.publish.exhibits import Exhibits
 from baserate.publish.numbers import MARK
 from baserate.publish.text import escape, plain, restore_signs
 from baserate.publish.tracing import trace
@@ -49,7 +49,7 @@ class Report:
     _drawings: dict[str, svg.Drawing] = field(default_factory=dict)
 
     def html(self) -> str:
-        text = self._render("report/page.md", Exhibits(self._draw))
+        text = self._render("report/page.md", CaptionedBlocks(self._draw))
         shell, *styles = (
             (self.project / path).read_text(encoding="utf-8")
             for path in ("templates/report/shell.html", *STYLES)
@@ -62,16 +62,16 @@ class Report:
 
     def figures(self) -> dict[str, str]:
         """By file name: each of the page's charts as SVG that stands alone, and its data."""
-        exhibits = Exhibits(self._draw, folder=".")
-        self._render("report/page.md", exhibits)
-        files = {PurePosixPath(path).name: text for path, text in exhibits.files.items()}
+        blocks = CaptionedBlocks(self._draw, folder=".")
+        self._render("report/page.md", blocks)
+        files = {PurePosixPath(path).name: text for path, text in blocks.files.items()}
         return {name: text for name, text in files.items() if name.startswith("figure-")}
 
     def summary(self) -> str:
         paragraphs = filter(plain, self._render("report/summary.md").split("\n\n"))
         return "\n\n".join(map(_wrapped, paragraphs))
 
-    def _render(self, template: str, exhibits: Exhibits | None = None) -> str:
+    def _render(self, template: str, blocks: CaptionedBlocks | None = None) -> str:
         result, shown = self.result, view(self.result)
         values = {
             "result": result,
@@ -84,7 +84,7 @@ class Report:
         }
         context = {name: trace(value, name, escape) for name, value in values.items()}
         places = {escape(model.name): place for place, model in enumerate(result.models)}
-        context["exhibits"] = exhibits
+        context["captioned_blocks"] = blocks
         context["whole_flags"] = _whole_flags
         context["chart_of"] = lambda model, kind: Markup(f"{kind}.{places[model.name]}")
         context["charts_of"] = lambda models, kind: [context["chart_of"](x, kind) for x in models]

@@ -31,14 +31,14 @@ CAUSES = {
 
 
 @dataclass(frozen=True)
-class Note:
+class WarningView:
     code: str
     message: str
     anchor: str
 
 
 @dataclass(frozen=True)
-class Contest:
+class ComparisonView:
     """A comparison, with what must be said beside it."""
 
     pair: Comparison
@@ -50,7 +50,7 @@ class Contest:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ModelStanding:
     model: Model
     word: Literal["incumbent", "better", "worse", "unclear"]
 
@@ -61,10 +61,10 @@ class View:
     models: tuple[Model, ...]  # that one first, so that a phone shows it
     tiles: tuple[str, ...]
     sections: tuple[str, ...]
-    urgent: tuple[Note, ...]
-    lesser: tuple[Note, ...]
-    standings: tuple[Standing, ...]
-    contests: tuple[Contest, ...]
+    urgent: tuple[WarningView, ...]
+    lesser: tuple[WarningView, ...]
+    standings: tuple[ModelStanding, ...]
+    contests: tuple[ComparisonView, ...]
     busiest: tuple[PeriodRow, ...]
     calibrated: tuple[Model, ...]
     weak_slices: tuple[str, ...]  # whose whole interval is below the overall figure
@@ -111,10 +111,10 @@ def view(result: Analysis) -> View:
         models=tuple(models),
         tiles=_tiles(result, lead),
         sections=_sections(result, lead),
-        urgent=tuple(_note(each) for each in result.warnings if each.changes_decision),
-        lesser=tuple(_note(each) for each in result.warnings if not each.changes_decision),
-        standings=tuple(Standing(x, outcomes.get(x.name, "incumbent")) for x in models),
-        contests=tuple(_contest(result, pair) for pair in result.comparisons),
+        urgent=tuple(_warning_view(each) for each in result.warnings if each.changes_decision),
+        lesser=tuple(_warning_view(each) for each in result.warnings if not each.changes_decision),
+        standings=tuple(ModelStanding(x, outcomes.get(x.name, "incumbent")) for x in models),
+        contests=tuple(_comparison_view(result, pair) for pair in result.comparisons),
         busiest=tuple(sorted(lead.periods, key=lambda row: -(row.raised or 0))[:BUSIEST]),
         calibrated=tuple(x for x in models if x._plots.distributions.calibration),
         weak_slices=_weak_slices(lead) if is_trusted else (),
@@ -210,11 +210,11 @@ def _doubled(result: Analysis, lead: Model) -> CapacityStep | None:
     return next(steps, None)
 
 
-def _note(warning: Caution) -> Note:
-    return Note(warning.code, warning.message, CAUSES.get(warning.code, "table-input"))
+def _warning_view(warning: Caution) -> WarningView:
+    return WarningView(warning.code, warning.message, CAUSES.get(warning.code, "table-input"))
 
 
-def _contest(result: Analysis, pair: Comparison) -> Contest:
+def _comparison_view(result: Analysis, pair: Comparison) -> ComparisonView:
     by_areas = pair.basis == "areas"
     change: Estimate = pair.average_precision if by_areas else getattr(pair, pair.basis)
     rivals = [x for x in result.models if x.name in (pair.incumbent, pair.challenger)]
@@ -231,4 +231,4 @@ def _contest(result: Analysis, pair: Comparison) -> Contest:
     elif pair.outcome == "better" and not by_areas:
         loser, leads = pair.incumbent, [name for name, gap in gaps.items() if gap and gap < 0]
     is_tie = not by_areas and not (change.value or change.low or change.high)
-    return Contest(pair, change, is_tie, doubt, loser if leads else None, tuple(leads))
+    return ComparisonView(pair, change, is_tie, doubt, loser if leads else None, tuple(leads))

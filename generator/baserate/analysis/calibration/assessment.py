@@ -18,7 +18,7 @@ SAMPLED_FROM = 1.5  # how many times too high the odds must be to suggest sample
 
 
 @dataclass(frozen=True)
-class Measure:
+class WaldEstimate:
     """A value on a scale where its error is about symmetric."""
 
     value: float
@@ -41,7 +41,7 @@ def bounded_exp(power: float) -> float:
     return math.exp(min(max(power, -700), 700))
 
 
-def _standing(measure: Measure | None, low: float, ideal: float, high: float) -> str:
+def _standing(measure: WaldEstimate | None, low: float, ideal: float, high: float) -> str:
     """Whether it is near the ideal, clearly below or above it, or unknown."""
     if measure is None:
         return "unknown"
@@ -52,9 +52,9 @@ def _standing(measure: Measure | None, low: float, ideal: float, high: float) ->
 
 
 def judge(
-    log_ratio: Measure | None,
-    intercept: Measure | None,
-    slope: Measure | None,
+    log_ratio: WaldEstimate | None,
+    intercept: WaldEstimate | None,
+    slope: WaldEstimate | None,
     curve: Sequence[tuple[float, Estimate]],
     *,
     left_out: int,
@@ -119,7 +119,7 @@ def _strays(curve: Sequence[tuple[float, Estimate]]) -> list[tuple[Finding, str]
     return found
 
 
-def _odds_factor(intercept: Measure | None, slope: Measure | None) -> float | None:
+def _odds_factor(intercept: WaldEstimate | None, slope: WaldEstimate | None) -> float | None:
     """Sampling negatives shifts every log-odds alike, so the slope must still be about one."""
     if intercept is None or slope is None or intercept.value > -math.log(SAMPLED_FROM):
         return None
@@ -143,7 +143,7 @@ def _remedy(factor: float | None, may_be_sampled: bool) -> str:
     return "Recalibrate before reading them as chances."
 
 
-def _doubt(log_ratio: Measure, slope: Measure | None) -> str:
+def _doubt(log_ratio: WaldEstimate, slope: WaldEstimate | None) -> str:
     opening = "The data cannot tell whether the risks can be taken at face value"
     if log_ratio.se is None:
         return f"{opening}: there is too little of it."

@@ -3,9 +3,9 @@
 import numpy as np
 
 from baserate.analysis.calibration import score_axis
-from baserate.analysis.calibration.histogram import Tally, regrouped, tally
+from baserate.analysis.calibration.histogram import Histogram, histogram, regrouped
 from baserate.analysis.calibration.score_axis import FINE_EDGES, STEPS
-from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.analysis.uncertainty import proportions
 from baserate.arrays import Floats
 from baserate.metrics.intervals import Estimate, Z, t_quantile
@@ -18,28 +18,28 @@ GROUP_EDGES = np.union1d(
 GROUP_POSITIVES = 10  # the fewest that a group should expect
 
 
-def fine_tally(population: Population, model: int) -> Tally:
-    return tally(population, model, FINE_EDGES, GROUP_EDGES)
+def fine_histogram(dataset: WeightedDataset, model: int) -> Histogram:
+    return histogram(dataset, model, FINE_EDGES, GROUP_EDGES)
 
 
-def isotonic(fine: Tally, population: Population) -> tuple[Floats, Floats]:
+def isotonic(fine: Histogram, dataset: WeightedDataset) -> tuple[Floats, Floats]:
     """Fitted to the fine bins. Each level stretch is drawn from its first bin to its last."""
     from scipy.optimize import isotonic_regression  # slow to import, and often not needed
 
-    cases = np.dot(population.scale, fine.mass)
+    cases = np.dot(dataset.scale, fine.sample_weight)
     filled = cases > 0
-    scores = np.dot(population.scale, fine.risks)[filled] / cases[filled]
-    seen = population.scale[0] * fine.mass[0, filled] / cases[filled]
+    scores = np.dot(dataset.scale, fine.risks)[filled] / cases[filled]
+    seen = dataset.scale[0] * fine.sample_weight[0, filled] / cases[filled]
     fitted = isotonic_regression(seen, weights=cases[filled]).x
     rises = np.diff(fitted) > 1e-9 * fitted[1:]
     corners = np.r_[True, rises] | np.r_[rises, True]
     return scores[corners].clip(*fine.extremes), fitted[corners].clip(0, 1)
 
 
-def _group_edges(fine: Tally, population: Population) -> Floats:
+def _group_edges(fine: Histogram, dataset: WeightedDataset) -> Floats:
     """Chosen by the scores, from the top down. Choosing by the labels would bias the shares."""
-    expected = np.dot(population.scale, regrouped(fine.risks, FINE_EDGES, GROUP_EDGES))
-    least = expected.sum() * GROUP_POSITIVES / population.effective_cases[0]
+    expected = np.dot(dataset.scale, regrouped(fine.risks, FINE_EDGES, GROUP_EDGES))
+    least = expected.sum() * GROUP_POSITIVES / dataset.effective_cases[0]
     edges, held = [], 0.0
     for index in range(len(GROUP_EDGES), 0, -1):
         held += expected[index]
@@ -49,30 +49,38 @@ def _group_edges(fine: Tally, population: Population) -> Floats:
     return np.array(edges[::-1])
 
 
-def groups(fine: Tally, population: Population, caution: float = 1) -> list[tuple[float, Estimate]]:
+def groups(
+    fine: Histogram, dataset: WeightedDataset, variance_factor: float = 1
+) -> list[tuple[float, Estimate]]:
     """Each one's mean score and share of positives. `caution` multiplies the variances."""
-    edges, scale = _group_edges(fine, population), population.scale
-    mass, squares, risks = (
-        regrouped(table, FINE_EDGES, edges) for table in (fine.mass, fine.squares, fine.risks)
+    edges, scale = _group_edges(fine, dataset), dataset.scale
+    sample_weight, squares, risks = (
+        regrouped(table, FINE_EDGES, edges)
+        for table in (fine.sample_weight, fine.squares, fine.risks)
     )
-    usual = squares.sum(axis=1) / mass.sum(axis=1)
+    usual = squares.sum(axis=1) / sample_weight.sum(axis=1)
     by_cluster = None if fine.by_cluster is None else regrouped(fine.by_cluster, GROUP_EDGES, edges)
     found = []
-    for index in np.flatnonzero(mass.any(axis=0)):
-        sides = zip(mass[:, index], squares[:, index], usual, scale, strict=True)
+    for index in np.flatnonzero(sample_weight.any(axis=0)):
+        sides = zip(sample_weight[:, index], squares[:, index], usual, scale, strict=True)
         positives, negatives = (proportions.amount(*map(float, side)) for side in sides)
-        widening = 1.0
-        if by_cluster is not None and mass[:, index].all():
-            parts = by_cluster[:, :, index] / mass[:, index]
-            if population.fixes_prevalence:
-                parts -= by_cluster.sum(axis=2) / mass.sum(axis=1)
+        design_effect = 1.0
+        if by_cluster is not None and sample_weight[:, index].all():
+            parts = by_cluster[:, :, index] / sample_weight[:, index]
+            if dataset.fixes_prevalence:
+                parts -= by_cluster.sum(axis=2) / sample_weight.sum(axis=1)
             independent = sum(side.unit / side.total for side in (positives, negatives))
             influence = parts[:, 0] - parts[:, 1]  # on the group's log-odds
-            widening = proportions.widening(influence, independent, population.sample_size)
+            design_effect = proportions.design_effect(influence, independent, dataset.sample_size)
         if by_cluster is not None:  # a group that comes from a cluster or two shows no spread
             sizes = by_cluster[:, :, index].sum(axis=1)
             clusters = float(sizes.sum() ** 2 / (sizes @ sizes))
-            widening = max(widening, (t_quantile(max(clusters - 1, 1)) / Z) ** 2)
+            design_effect = max(design_effect, (t_quantile(max(clusters - 1, 1)) / Z) ** 2)
         score = float(np.dot(scale, risks[:, index])) / (positives.total + negatives.total)
-        found.append((min(score, 1), proportions.share(positives, negatives, widening * caution)))
+        found.append(
+            (
+                min(score, 1),
+                proportions.share(positives, negatives, design_effect * variance_factor),
+            )
+        )
     return found

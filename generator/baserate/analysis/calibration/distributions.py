@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from baserate.analysis.calibration import calibration_curve, score_axis
-from baserate.analysis.calibration.histogram import regrouped, tally
+from baserate.analysis.calibration.histogram import histogram, regrouped
 from baserate.analysis.calibration.score_axis import FINE_EDGES, Scale
-from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.arrays import Floats
 from baserate.metrics.intervals import Estimate
 
@@ -38,17 +38,17 @@ class Distributions:
         return score_axis.ticks(float(self.edges[0]), float(self.edges[-1]), self.scale)
 
 
-def distributions(population: Population, model: int) -> Distributions:
+def distributions(dataset: WeightedDataset, model: int) -> Distributions:
     """Takes one pass over the rows for most risks, and two for other scores."""
-    fine = calibration_curve.fine_tally(population, model)
+    fine = calibration_curve.fine_histogram(dataset, model)
     scale, edges = score_axis.choose(fine)
     inner = edges[1:-1]
     if np.isin(inner, FINE_EDGES).all():
-        positives, negatives = regrouped(fine.mass, FINE_EDGES, inner)
+        positives, negatives = regrouped(fine.sample_weight, FINE_EDGES, inner)
     else:
-        positives, negatives = tally(population, model, inner).mass
+        positives, negatives = histogram(dataset, model, inner).sample_weight
     lowest, highest = fine.extremes
-    are_risks = lowest >= 0 and highest <= 1 and not population.options.lower_is_positive
+    are_risks = lowest >= 0 and highest <= 1 and not dataset.options.lower_is_positive
     return Distributions(
         scale=scale,
         edges=edges,
@@ -58,6 +58,6 @@ def distributions(population: Population, model: int) -> Distributions:
         highest=highest,
         constant=fine.distinct == 1,
         two_valued=fine.distinct == 2,
-        isotonic=calibration_curve.isotonic(fine, population) if are_risks else None,
-        calibration=calibration_curve.groups(fine, population) if are_risks else None,
+        isotonic=calibration_curve.isotonic(fine, dataset) if are_risks else None,
+        calibration=calibration_curve.groups(fine, dataset) if are_risks else None,
     )

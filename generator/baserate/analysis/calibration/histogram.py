@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.arrays import Bools, Floats, Ints
 
 PIECE = 1 << 16  # rows, few enough to stay in the processor's cache
@@ -23,24 +23,26 @@ class Piece:
 
     labels: Bools
     scores: Floats
-    mass: Floats | None  # count times weight
+    sample_weight: Floats | None  # count times weight
     weight: Floats | None
     cluster: Ints | None
 
 
-def pieces(population: Population, model: int) -> Iterator[Piece]:
-    for block in population.raw:
+def pieces(dataset: WeightedDataset, model: int) -> Iterator[Piece]:
+    for block in dataset.raw:
         for start in range(0, len(block), PIECE):
             rows = slice(start, start + PIECE)
             count, weight, cluster = (
                 None if column is None else column[rows]
                 for column in (block.count, block.weight, block.cluster)
             )
-            mass = count if weight is None else weight if count is None else count * weight
+            sample_weight = count if weight is None else weight if count is None else count * weight
             scores = np.ascontiguousarray(block.scores[rows, model], dtype=np.float64)
-            columns: list[Any] = [block.labels[rows], scores, mass, weight, cluster]
-            if mass is not None and not mass.all():
-                columns = [None if column is None else column[mass > 0] for column in columns]
+            columns: list[Any] = [block.labels[rows], scores, sample_weight, weight, cluster]
+            if sample_weight is not None and not sample_weight.all():
+                columns = [
+                    None if column is None else column[sample_weight > 0] for column in columns
+                ]
             if len(columns[0]):
                 yield Piece(*columns)
 
@@ -71,11 +73,11 @@ class Bins:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Histogram:
     """The last two axes of each table are the class, positives first, and the bin."""
 
     edges: Floats
-    mass: Floats
+    sample_weight: Floats
     squares: Floats  # of each case's weight
     risks: Floats  # the scores' weighted sum, if all are within 0..1
     by_cluster: Floats | None  # mass, in the wider bins of `cluster_edges`
@@ -83,20 +85,20 @@ class Tally:
     distinct: int  # how many values the score takes, counted up to three
 
 
-def tally(
-    population: Population, model: int, edges: Floats, cluster_edges: Floats | None = None
-) -> Tally:
+def histogram(
+    dataset: WeightedDataset, model: int, edges: Floats, cluster_edges: Floats | None = None
+) -> Histogram:
     """`cluster_edges` are some of `edges`. Without them, clusters are not told apart."""
     bins, size = Bins(edges), len(edges) + 1
-    mass, squares, risks = np.zeros((3, 2 * size))
+    sample_weight, squares, risks = np.zeros((3, 2 * size))
     lowest, highest, values, weighted = np.inf, -np.inf, set[float](), False
     by_cluster = None
-    if cluster_edges is not None and population.cluster_count:
-        clusters = min(population.cluster_count, MOST_CLUSTERS)
+    if cluster_edges is not None and dataset.cluster_count:
+        clusters = min(dataset.cluster_count, MOST_CLUSTERS)
         by_cluster = np.zeros((clusters, 2, len(cluster_edges) + 1))
         wider = np.searchsorted(cluster_edges, np.r_[-np.inf, edges], "right")
         wider_cells = np.r_[wider, wider + len(cluster_edges) + 1]
-    for piece in pieces(population, model):
+    for piece in pieces(dataset, model):
         scores = piece.scores
         lowest, highest = min(lowest, scores.min()), max(highest, scores.max())
         if len(values) < 3:
@@ -104,21 +106,27 @@ def tally(
         cells = bins.of(scores)
         cells += size
         cells[piece.labels] -= size
-        mass += np.bincount(cells, piece.mass, len(mass))
-        if piece.weight is not None and piece.mass is not None:
+        sample_weight += np.bincount(cells, piece.sample_weight, len(sample_weight))
+        if piece.weight is not None and piece.sample_weight is not None:
             weighted = True
-            squares += np.bincount(cells, piece.mass * piece.weight, len(mass))
+            squares += np.bincount(cells, piece.sample_weight * piece.weight, len(sample_weight))
         if lowest < 0 or highest > 1:  # the rest is of use only for risks
             continue
-        risks += np.bincount(cells, scores if piece.mass is None else scores * piece.mass, 2 * size)
+        risks += np.bincount(
+            cells, scores if piece.sample_weight is None else scores * piece.sample_weight, 2 * size
+        )
         if by_cluster is not None and piece.cluster is not None:
             rows = piece.cluster if clusters < MOST_CLUSTERS else piece.cluster % MOST_CLUSTERS
             places = wider_cells.take(cells) + rows * np.intp(by_cluster[0].size)
-            np.add.at(by_cluster.ravel(), places, 1.0 if piece.mass is None else piece.mass)
-    return Tally(
+            np.add.at(
+                by_cluster.ravel(),
+                places,
+                1.0 if piece.sample_weight is None else piece.sample_weight,
+            )
+    return Histogram(
         edges,
-        mass.reshape(2, -1),
-        (squares if weighted else mass).reshape(2, -1),
+        sample_weight.reshape(2, -1),
+        (squares if weighted else sample_weight).reshape(2, -1),
         risks.reshape(2, -1),
         None if by_cluster is None else by_cluster[by_cluster.any(axis=(1, 2))],
         (float(lowest) + 0.0, float(highest) + 0.0),

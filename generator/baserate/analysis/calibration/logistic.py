@@ -8,13 +8,13 @@ from scipy import special
 
 from baserate.arrays import Bools, Floats
 
-Rows = Callable[[], Iterable[tuple[Bools, Floats, Floats]]]  # labels, log-odds and masses
+Blocks = Callable[[], Iterable[tuple[Bools, Floats, Floats]]]  # labels, log-odds and masses
 MOST_PASSES = 200
 CLOSE = 1e-3  # a Newton step this short leaves an error of about its square
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class LogisticFit:
     """Fitted log-odds: level + slope * (the risk's log-odds - centre)."""
 
     centre: float
@@ -42,20 +42,20 @@ def _errors(labels: Bools, fitted: Floats) -> Floats:
     return signs * special.expit(-signs * fitted)
 
 
-def _derivatives(rows: Rows, line: Line) -> tuple[Floats, Floats]:
+def _derivatives(rows: Blocks, line: LogisticFit) -> tuple[Floats, Floats]:
     gradient, information = np.zeros(2), np.zeros((2, 2))
-    for labels, log_odds, mass in rows():
+    for labels, log_odds, sample_weight in rows():
         errors, offsets = _errors(labels, line.at(log_odds)), log_odds - line.centre
         sizes = np.abs(errors)
-        spread = mass * sizes * (1 - sizes)
-        moments, pull = spread * offsets, mass * errors
+        spread = sample_weight * sizes * (1 - sizes)
+        moments, pull = spread * offsets, sample_weight * errors
         gradient += pull.sum(), pull @ offsets
         information += (spread.sum(), moments.sum()), (moments.sum(), moments @ offsets)
     size = 1 + line.fits_slope
     return gradient[:size], information[:size, :size]
 
 
-def fit(rows: Rows, line: Line, spread: float) -> Line | None:
+def fit(rows: Blocks, line: LogisticFit, spread: float) -> LogisticFit | None:
     """Newton's method from `line`, or None if it does not settle.
 
     `spread` is the range of the log-odds, by which a step in the slope is judged.
@@ -73,7 +73,7 @@ def fit(rows: Rows, line: Line, spread: float) -> Line | None:
         reach *= 0.5 if gradient @ last[: len(gradient)] < 0 else 1.5
         last = step * min(1, reach / length) if length > CLOSE else step
         level, slope = line.level + float(last[0]), line.slope + float(last[1])
-        line = Line(line.centre, level, slope, line.fits_slope, inverse)
+        line = LogisticFit(line.centre, level, slope, line.fits_slope, inverse)
         if length <= CLOSE:
             return line
     return None

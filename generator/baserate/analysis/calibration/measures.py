@@ -11,10 +11,10 @@ import numpy as np
 from scipy import special
 
 from baserate.analysis.calibration import calibration_curve, logistic
-from baserate.analysis.calibration.assessment import Finding, Measure, bounded_exp, judge
+from baserate.analysis.calibration.assessment import Finding, WaldEstimate, bounded_exp, judge
 from baserate.analysis.calibration.histogram import Piece, pieces
-from baserate.analysis.calibration.logistic import Line
-from baserate.analysis.streaming.dataset import LEAST_SAMPLE, Population
+from baserate.analysis.calibration.logistic import LogisticFit
+from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.uncertainty.proportions import degrees_of_freedom
 from baserate.arrays import Bools, Floats
 from baserate.metrics.intervals import Estimate, proportion
@@ -46,33 +46,36 @@ class NetBenefit:
     everything: float
 
 
-class _Risks:
+class _Predictions:
     """A model's rows with masses that add up to one, and what a first pass learns of them."""
 
-    def __init__(self, population: Population, model: int) -> None:
-        self.population, self.model = population, model
-        self.scale = np.array(population.scale, dtype=np.float64)
+    def __init__(self, dataset: WeightedDataset, model: int) -> None:
+        self.dataset, self.model = dataset, model
+        self.scale = np.array(dataset.scale, dtype=np.float64)
         classes, table = np.zeros(2), np.zeros((2, 2 * BINS))
         expected = squared_error = refuted = left_out = 0.0
         self.lowest, self.highest = np.full(2, np.inf), np.full(2, -np.inf)  # log-odds, by class
         self.lightest = np.full(2, np.inf)  # weight, by class
-        for piece in pieces(population, model):
-            labels, risks, mass = piece.labels, piece.scores, self.mass(piece)
-            classes += mass @ labels, mass @ ~labels
-            expected += float(mass @ risks)
-            squared_error += float(mass @ (risks - labels) ** 2)
-            refuted += float(mass @ (risks == ~labels))
+        for piece in pieces(dataset, model):
+            labels, risks, sample_weight = piece.labels, piece.scores, self.sample_weight(piece)
+            classes += sample_weight @ labels, sample_weight @ ~labels
+            expected += float(sample_weight @ risks)
+            squared_error += float(sample_weight @ (risks - labels) ** 2)
+            refuted += float(sample_weight @ (risks == ~labels))
             left_out += float(_counts(piece) @ ((risks == 0) | (risks == 1)))
             for side, rows in enumerate((labels, ~labels)):
                 weights = np.ones(1) if piece.weight is None else piece.weight[rows]
                 self.lightest[side] = weights.min(initial=self.lightest[side])
-            labels, log_odds, mass = self._uncertain(piece)
+            labels, log_odds, sample_weight = self._uncertain(piece)
             for side, values in enumerate((log_odds[labels], log_odds[~labels])):
                 self.lowest[side] = values.min(initial=self.lowest[side])
                 self.highest[side] = values.max(initial=self.highest[side])
             bins = ((log_odds.clip(-REACH, REACH) + REACH) * BINS_PER_UNIT).astype(np.intp)
             bins += BINS * ~labels
-            table += sums(bins, mass, 2 * BINS), sums(bins, mass * log_odds, 2 * BINS)
+            table += (
+                sums(bins, sample_weight, 2 * BINS),
+                sums(bins, sample_weight * log_odds, 2 * BINS),
+            )
         total = float(classes.sum())
         self.scale /= total
         self.classes, self.left_out = classes / total, round(left_out)
@@ -81,45 +84,45 @@ class _Risks:
         filled = np.flatnonzero(table[0])
         self.binned = filled < BINS, table[1, filled] / table[0, filled], table[0, filled] / total
 
-    def mass(self, piece: Piece) -> Floats:
+    def sample_weight(self, piece: Piece) -> Floats:
         scale: Floats = np.where(piece.labels, self.scale[0], self.scale[1])
-        return scale if piece.mass is None else scale * piece.mass
+        return scale if piece.sample_weight is None else scale * piece.sample_weight
 
     def _uncertain(self, piece: Piece) -> tuple[Bools, Floats, Floats]:
-        labels, risks, mass = piece.labels, piece.scores, self.mass(piece)
+        labels, risks, sample_weight = piece.labels, piece.scores, self.sample_weight(piece)
         if not (kept := (risks > 0) & (risks < 1)).all():
-            labels, risks, mass = labels[kept], risks[kept], mass[kept]
-        return labels, np.log(risks / (1 - risks)), mass
+            labels, risks, sample_weight = labels[kept], risks[kept], sample_weight[kept]
+        return labels, np.log(risks / (1 - risks)), sample_weight
 
     def rows(self) -> Iterator[tuple[Bools, Floats, Floats]]:
-        return map(self._uncertain, pieces(self.population, self.model))
+        return map(self._uncertain, pieces(self.dataset, self.model))
 
 
 def _counts(piece: Piece) -> Floats:
-    if piece.mass is None:
+    if piece.sample_weight is None:
         return np.ones(len(piece.labels))
-    return piece.mass if piece.weight is None else piece.mass / piece.weight
+    return piece.sample_weight if piece.weight is None else piece.sample_weight / piece.weight
 
 
-def _fit(risks: _Risks, fits_slope: bool) -> Line | None:
+def _fit(risks: _Predictions, fits_slope: bool) -> LogisticFit | None:
     """The binned fit is so close that one pass over the rows usually finishes it."""
     overlap = (risks.highest > risks.lowest[::-1]).all()
     if not np.isfinite(risks.lowest).all() or (fits_slope and not overlap):
         return None
-    labels, log_odds, mass = risks.binned
+    labels, log_odds, sample_weight = risks.binned
     # Both classes count alike, since the rare one decides where the fit is sure.
-    balanced = mass / np.where(labels, mass @ labels, mass @ ~labels) / 2
+    balanced = sample_weight / np.where(labels, sample_weight @ labels, sample_weight @ ~labels) / 2
     centre = float(balanced @ log_odds)
     spread = float(risks.highest.max() - risks.lowest.min())
-    level = math.log((mass @ labels) / (mass @ ~labels))
-    start = Line(centre, level, 0 if fits_slope else 1, fits_slope)
+    level = math.log((sample_weight @ labels) / (sample_weight @ ~labels))
+    start = LogisticFit(centre, level, 0 if fits_slope else 1, fits_slope)
     near = logistic.fit(lambda: [risks.binned], start, spread) if spread > 1 else None
     return (near and logistic.fit(risks.rows, near, spread)) or logistic.fit(
         risks.rows, start, spread
     )
 
 
-def _of_line(line: Line) -> Influence:
+def _of_line(line: LogisticFit) -> Influence:
     def influence(labels: Bools, risks: Floats) -> Floats:
         uncertain = (risks > 0) & (risks < 1)
         risks = np.where(uncertain, risks, 0.5)
@@ -129,39 +132,39 @@ def _of_line(line: Line) -> Influence:
 
 
 def _measure(
-    risks: _Risks, wanted: dict[str, tuple[float, Influence]], line: Line | None
-) -> dict[str, Measure]:
+    risks: _Predictions, wanted: dict[str, tuple[float, Influence]], line: LogisticFit | None
+) -> dict[str, WaldEstimate]:
     """From each measure's value and influence. `line` is the fit with a slope."""
-    population = risks.population
-    if not wanted or population.sample_size < LEAST_SAMPLE:
-        return {name: Measure(value) for name, (value, _) in wanted.items()}
+    dataset = risks.dataset
+    if not wanted or dataset.sample_size < LEAST_SAMPLE:
+        return {name: WaldEstimate(value) for name, (value, _) in wanted.items()}
     means = np.zeros((len(wanted), 2))
 
     def influences(labels: Bools, scores: Floats) -> Floats:
         each = np.stack([influence(labels, scores) for _, influence in wanted.values()])
         return each - np.where(labels, means[:, :1], means[:, 1:])
 
-    if population.fixes_prevalence:  # then more of a whole class changes nothing
+    if dataset.fixes_prevalence:  # then more of a whole class changes nothing
         means += sum(
             influences(piece.labels, piece.scores)
-            @ (risks.mass(piece) * [piece.labels, ~piece.labels]).T
+            @ (risks.sample_weight(piece) * [piece.labels, ~piece.labels]).T
             / risks.classes
-            for piece in pieces(population, risks.model)
+            for piece in pieces(dataset, risks.model)
         )
     powers, units = _observed_powers(risks, influences, len(wanted))
     floors, (positive, negative) = np.zeros(len(wanted)), risks.lightest * risks.scale
     if line and negative > 2 * positive:
         floors = _expected_variances(risks, influences, line)
-    fewest, found = max(population.sample_size - 1, 1), {}
+    fewest, found = max(dataset.sample_size - 1, 1), {}
     for name, (squares, fourth_powers), floor in zip(wanted, powers.T, floors, strict=True):
         variance = squares * units / (units - 1)
         degrees = degrees_of_freedom(float(squares), float(fourth_powers), units)
         variance = max(variance, floor)
-        if population.cluster_count:
+        if dataset.cluster_count:
             degrees = min(degrees, fewest)
         if name == "slope":  # a line hugs its few most telling units, which hides their errors
             variance *= 1 + 1 / fewest
-        found[name] = Measure(wanted[name][0], math.sqrt(variance), degrees)
+        found[name] = WaldEstimate(wanted[name][0], math.sqrt(variance), degrees)
     return found
 
 
@@ -171,19 +174,19 @@ def _powers(influences: Floats, counts: Floats) -> Floats:
     return np.array([squares @ counts, np.square(squares) @ counts])
 
 
-def _observed_powers(risks: _Risks, influences: Influence, size: int) -> tuple[Floats, float]:
+def _observed_powers(risks: _Predictions, influences: Influence, size: int) -> tuple[Floats, float]:
     """Over the independent units, and how many of those there are."""
-    population = risks.population
+    dataset = risks.dataset
     powers, cases = np.zeros((2, size)), 0.0
-    by_cluster = np.zeros((size + 1, population.cluster_count or 0))
-    for piece in pieces(population, risks.model):
-        mass, counts = risks.mass(piece), _counts(piece)
-        of_rows = influences(piece.labels, piece.scores) * mass
+    by_cluster = np.zeros((size + 1, dataset.cluster_count or 0))
+    for piece in pieces(dataset, risks.model):
+        sample_weight, counts = risks.sample_weight(piece), _counts(piece)
+        of_rows = influences(piece.labels, piece.scores) * sample_weight
         if piece.cluster is None:
             powers += _powers(of_rows / counts, counts)
             cases += counts.sum()
         else:
-            for totals, values in zip(by_cluster, [*of_rows, mass], strict=True):
+            for totals, values in zip(by_cluster, [*of_rows, sample_weight], strict=True):
                 np.add.at(totals, piece.cluster, values)
     if cases:
         return powers, cases
@@ -191,14 +194,14 @@ def _observed_powers(risks: _Risks, influences: Influence, size: int) -> tuple[F
     return _powers(by_cluster[:-1], present), float(present.sum())
 
 
-def _expected_variances(risks: _Risks, influences: Influence, line: Line) -> Floats:
+def _expected_variances(risks: _Predictions, influences: Influence, line: LogisticFit) -> Floats:
     """Sampled negatives are often absent from the top of the list, which no variance can show.
 
     So let each case be positive or negative with the chance that the fit gives it in this sample.
     """
     positive, negative = risks.lightest * risks.scale
-    labels, log_odds, mass = risks.binned
-    counts, scores = mass / np.where(labels, positive, negative), special.expit(log_odds)
+    labels, log_odds, sample_weight = risks.binned
+    counts, scores = sample_weight / np.where(labels, positive, negative), special.expit(log_odds)
     in_sample = line.at(log_odds) + math.log(negative / positive)
     powers = [
         _powers(weight * influences(np.full(len(scores), label), scores), counts * chance)
@@ -211,9 +214,9 @@ def _expected_variances(risks: _Risks, influences: Influence, line: Line) -> Flo
     return variances
 
 
-def calibration(population: Population, model: int) -> Calibration:
+def calibration(dataset: WeightedDataset, model: int) -> Calibration:
     """For scores within 0..1. It takes five passes over the rows, or six at a set prevalence."""
-    risks = _Risks(population, model)
+    risks = _Predictions(dataset, model)
     observed, expected, brier = float(risks.classes[0]), risks.expected, risks.brier
     wanted: dict[str, tuple[float, Influence]] = {}
     if NEGLIGIBLE < brier < 1 - 1e-12:
@@ -229,22 +232,22 @@ def calibration(population: Population, model: int) -> Calibration:
         wanted["slope"] = line.slope, _of_line(line)
     found = _measure(risks, wanted, line)
     ratio, intercept, slope = (found.get(name) for name in ("ratio", "intercept", "slope"))
-    fine = calibration_curve.fine_tally(population, model)
+    fine = calibration_curve.fine_histogram(dataset, model)
     finding, text, odds_factor = judge(
         ratio,
         intercept,
         slope,
-        calibration_curve.groups(fine, population, MANY_GROUPS),
+        calibration_curve.groups(fine, dataset, MANY_GROUPS),
         left_out=risks.left_out,
         refuted=risks.refuted / min(risks.classes),
         is_constant=fine.distinct == 1,
-        states_prevalence=population.fixes_prevalence,
+        states_prevalence=dataset.fixes_prevalence,
     )
     return Calibration(
         brier=(
             found["brier"].estimate(lambda log_odds: float(special.expit(log_odds)))
             if "brier" in found
-            else proportion(brier, sum(population.effective_cases))
+            else proportion(brier, sum(dataset.effective_cases))
         ),
         observed_over_expected=ratio.estimate(bounded_exp) if ratio else Estimate(None),
         intercept=intercept.estimate() if intercept else Estimate(None),

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from baserate.analysis.calibration.histogram import Tally, tally
+from baserate.analysis.calibration.histogram import Histogram, histogram
 from baserate.analysis.calibration.measures import NetBenefit
-from baserate.analysis.streaming.dataset import LEAST_SAMPLE, Population
+from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.uncertainty import proportions
 from baserate.arrays import Floats
 from baserate.metrics.intervals import Estimate
@@ -22,46 +22,46 @@ def _round_risks(digits: tuple[float, ...], low: float, high: float) -> list[flo
 
 
 def net_benefit(
-    population: Population, model: int
+    dataset: WeightedDataset, model: int
 ) -> tuple[tuple[NetBenefit, ...], tuple[NetBenefit, ...]]:
     """At the risks to list, and along a decision curve. Every model gets the same risks."""
-    options = population.options
-    prevalence = options.prevalence or _prevalence(tally(population, model, np.array([])))
+    options = dataset.options
+    prevalence = options.prevalence or _prevalence(histogram(dataset, model, np.array([])))
     listed = options.risk or _round_risks(LISTED_DIGITS, min(prevalence, 0.1), 0.5)[:MOST_LISTED]
     curve = _round_risks(CURVE_DIGITS, prevalence / 4, 0.8 if prevalence > 0.1 else 0.5)
     risks = np.union1d(listed, curve[:MOST_ON_CURVE])
-    counted = tally(population, model, risks, risks)
-    found = {risk: _at(population, counted, index) for index, risk in enumerate(risks.tolist())}
+    counted = histogram(dataset, model, risks, risks)
+    found = {risk: _at(dataset, counted, index) for index, risk in enumerate(risks.tolist())}
     return tuple(found[risk] for risk in dict.fromkeys(listed)), tuple(found.values())
 
 
-def _prevalence(counted: Tally) -> float:
-    return float(counted.mass[0].sum() / counted.mass.sum())
+def _prevalence(counted: Histogram) -> float:
+    return float(counted.sample_weight[0].sum() / counted.sample_weight.sum())
 
 
-def _at(population: Population, counted: Tally, index: int) -> NetBenefit:
+def _at(dataset: WeightedDataset, counted: Histogram, index: int) -> NetBenefit:
     """Joins the intervals of the catches and of the false alarms, each of which may be lopsided.
 
     This is Zou and Donner's method of recovering variance estimates.
     """
     risk = float(counted.edges[index])
-    prevalence = population.options.prevalence or _prevalence(counted)
+    prevalence = dataset.options.prevalence or _prevalence(counted)
     odds = risk / (1 - risk)
-    worth = (prevalence, odds * (1 - prevalence)) if population.fixes_prevalence else (1, odds)
+    worth = (prevalence, odds * (1 - prevalence)) if dataset.fixes_prevalence else (1, odds)
     (caught, first), (alarmed, second) = (
-        _flagged(population, counted, index, side) for side in (0, 1)
+        _flagged(dataset, counted, index, side) for side in (0, 1)
     )
     (tp, tp_low, tp_high), (fp, fp_low, fp_high) = (
         [factor * (end or 0) for end in (share.value, share.low, share.high)]
         for factor, share in zip(worth, (caught, alarmed), strict=True)
     )
     value, everything = tp - fp, prevalence - odds * (1 - prevalence)
-    if population.sample_size < LEAST_SAMPLE:
+    if dataset.sample_size < LEAST_SAMPLE:
         return NetBenefit(risk, Estimate(value), everything)
     correlation = 0.0
     if first is not None and second is not None:
         correlation = float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) or 1))
-    elif not population.fixes_prevalence and tp and fp:  # no case can be both
+    elif not dataset.fixes_prevalence and tp and fp:  # no case can be both
         hit, alarm = tp, fp / odds
         correlation = -math.sqrt(hit * alarm / max((1 - hit) * (1 - alarm), hit * alarm))
 
@@ -73,19 +73,19 @@ def _at(population: Population, counted: Tally, index: int) -> NetBenefit:
 
 
 def _flagged(
-    population: Population, counted: Tally, index: int, side: int
+    dataset: WeightedDataset, counted: Histogram, index: int, side: int
 ) -> tuple[Estimate, Floats | None]:
     """The share that are of one class and flagged, and each cluster's influence on it.
 
     It is a share of that class if the prevalence is stated, and otherwise of all cases.
     """
-    inside, among = np.zeros((2, *counted.mass.shape), dtype=bool)
+    inside, among = np.zeros((2, *counted.sample_weight.shape), dtype=bool)
     inside[side, index + 1 :] = True
-    among[side if population.fixes_prevalence else slice(None)] = True
-    usual = float(counted.squares[side].sum() / counted.mass[side].sum())
+    among[side if dataset.fixes_prevalence else slice(None)] = True
+    usual = float(counted.squares[side].sum() / counted.sample_weight[side].sum())
     part, rest = (
         proportions.amount(
-            float(counted.mass[cells].sum()), float(counted.squares[cells].sum()), usual
+            float(counted.sample_weight[cells].sum()), float(counted.squares[cells].sum()), usual
         )
         for cells in (inside, among & ~inside)
     )
@@ -95,5 +95,5 @@ def _flagged(
     value = part.total / total
     influence = np.tensordot(counted.by_cluster, (inside - value * among) / total)
     independent = value * (1 - value) * ((1 - value) * part.unit + value * rest.unit) / total
-    widening = proportions.widening(influence, independent, population.sample_size)
-    return proportions.share(part, rest, widening), influence
+    design_effect = proportions.design_effect(influence, independent, dataset.sample_size)
+    return proportions.share(part, rest, design_effect), influence

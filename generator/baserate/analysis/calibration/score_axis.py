@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from baserate.analysis.calibration.histogram import Tally
+from baserate.analysis.calibration.histogram import Histogram
 from baserate.arrays import Floats
 
 Scale = Literal["linear", "log", "log-odds"]
@@ -44,36 +44,36 @@ def _fine_edges() -> Floats:
 FINE_EDGES = _fine_edges()
 
 
-def choose(fine: Tally) -> tuple[Scale, Floats]:
+def choose(fine: Histogram) -> tuple[Scale, Floats]:
     """A scale, and edges that are evenly spaced on it."""
     lowest, highest = fine.extremes
     if fine.distinct == 1:
         return "linear", np.array(fine.extremes)
     if fine.distinct > 2 and lowest >= 0 and (spread_out := _logarithmic(fine)):
         return spread_out
-    low, high = _bulk(fine, fine.mass, TAIL)
+    low, high = _bulk(fine, fine.sample_weight, TAIL)
     if fine.distinct == 2 or not 0 < high / 2 - low / 2 < (highest / 2 - lowest / 2) / 3:
         low, high = lowest, highest  # no outlier crowds the rest
     return "linear", round_numbers(low, high, MOST_BINS - 1)
 
 
-def _bulk(fine: Tally, mass: Floats, tail: float) -> tuple[float, float]:
+def _bulk(fine: Histogram, sample_weight: Floats, tail: float) -> tuple[float, float]:
     """The scores between which all but the tails of each class lie."""
-    below = [np.cumsum(row) / row.sum() for row in mass if row.any()]
+    below = [np.cumsum(row) / row.sum() for row in sample_weight if row.any()]
     first = min(int(np.searchsorted(shares, tail)) for shares in below)
     last = max(int(np.searchsorted(shares, 1 - tail)) for shares in below)
     bounds = np.r_[-np.inf, fine.edges, np.inf].clip(*fine.extremes)
     return float(bounds[first]), float(bounds[last + 1])
 
 
-def _logarithmic(fine: Tally) -> tuple[Scale, Floats] | None:
+def _logarithmic(fine: Histogram) -> tuple[Scale, Floats] | None:
     """If half of a class would crowd at one end of a plain axis, and logarithms would help."""
     lowest, highest = fine.extremes
     scale: Scale = "log-odds" if highest <= 1 else "log"
-    low_median, high_median = _bulk(fine, fine.mass, 0.5)
+    low_median, high_median = _bulk(fine, fine.sample_weight, 0.5)
     crowds_at_one = scale == "log-odds" and 1 - high_median < (1 - lowest) / MOST_BINS
     starts = np.r_[-np.inf, fine.edges]
-    inside = fine.mass * ((starts > 0) & ((starts < 1) | (scale == "log")))
+    inside = fine.sample_weight * ((starts > 0) & ((starts < 1) | (scale == "log")))
     if not (low_median < highest / 10 or crowds_at_one) or not inside.any():
         return None
     most = DECADES if scale == "log" else DECADES * 2 / 3

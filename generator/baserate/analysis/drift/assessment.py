@@ -25,10 +25,10 @@ Cause = Literal["prevalence", "model", "both", "unclear"]
 POSITIVE, NEGATIVE = 0, 1  # places in a pair
 FALSE_CLAIMS = 1 - LEVEL  # of steady files, over all measures and models
 MINOR_PART = 0.2  # of a fall in precision: a cause that explains less is not named
-MOST_POOLS, POOL_POSITIVES = 26, 10  # for drawing
+MOST_WINDOWS, WINDOW_POSITIVES = 26, 10  # for drawing
 FEW_PERIODS = 10
-STORMY = 9  # times the variance that sampling explains
-STORM_MEMORY = 0.5  # a storm's correlation from one period to the next, that is not yet drift
+OVERDISPERSION = 9  # times the variance that sampling explains
+AUTOCORRELATION = 0.5  # a storm's correlation from one period to the next, that is not yet drift
 CAUSES: dict[Cause, str] = {
     "prevalence": "Precision fell mainly because positives became rarer.",
     "model": "Precision fell because the model now tells the classes apart less well.",
@@ -100,8 +100,8 @@ class _Rate:
         sizes = (part + rest) / (part + rest).sum()
         return Series(values, np.where(sizes > 0, sum(scarcity) / (sizes + extra), np.inf))
 
-    def over(self, pools: slice) -> float:
-        part, rest = self.part[0, pools].sum(), self.rest[0, pools].sum()
+    def over(self, windows: slice) -> float:
+        part, rest = self.part[0, windows].sum(), self.rest[0, windows].sum()
         return float(part / (part + rest))
 
 
@@ -136,15 +136,15 @@ def _less(whole: Floats, part: Floats) -> Floats:
     return np.where(whole - part > 1e-9 * whole, whole - part, 0)  # not what rounding leaves
 
 
-def _firsts(periods: int, pools: int) -> Ints:
-    return np.arange(pools) * periods // pools
+def _firsts(periods: int, windows: int) -> Ints:
+    return np.arange(windows) * periods // windows
 
 
 def trend(counts: PeriodCounts) -> Trend:
     """The intervals show sampling alone, so a stormy period stands clear of its neighbours."""
     periods = len(counts.starts)
-    affordable = max(counts.effective[0].sum() / POOL_POSITIVES, 2)
-    length = math.ceil(periods / min(affordable, MOST_POOLS))
+    affordable = max(counts.effective[0].sum() / WINDOW_POSITIVES, 2)
+    length = math.ceil(periods / min(affordable, MOST_WINDOWS))
     firsts = _firsts(periods, math.ceil(periods / length))
     rates = _rates(counts)
     prevalence, precision, recall = (
@@ -166,8 +166,8 @@ def drift(counts: PeriodCounts, models: int = 1) -> Drift:
     series = {name: rate.log_odds() for name, rate in rates.items()}
     tested = [name for name in rates if not name.startswith("raised")]
     level = FALSE_CLAIMS / (1 + 3 * models if len(tested) > 1 else 1)
-    memory = _memory(periods / len(firsts))
-    changes = {name: strongest_change(series[name], memory) for name in tested}
+    autocorrelation = _window_autocorrelation(periods / len(firsts))
+    changes = {name: strongest_change(series[name], autocorrelation) for name in tested}
     moved = {name: found for name, found in changes.items() if found and found.p_value <= level}
     cause, remarks = None, []
     if "precision" in moved and moved["precision"].size < 0:
@@ -196,11 +196,11 @@ def drift(counts: PeriodCounts, models: int = 1) -> Drift:
     )
 
 
-def _memory(length: float) -> float:
+def _window_autocorrelation(length: float) -> float:
     """The correlation of neighbouring stretches of this many periods, in storms that linger."""
-    faded = 1 - STORM_MEMORY**length
-    spread = length * (1 - STORM_MEMORY**2) - 2 * STORM_MEMORY * faded
-    return float(STORM_MEMORY * faded**2 / spread)
+    faded = 1 - AUTOCORRELATION**length
+    spread = length * (1 - AUTOCORRELATION**2) - 2 * AUTOCORRELATION * faded
+    return float(AUTOCORRELATION * faded**2 / spread)
 
 
 def _cause(series: dict[str, Series], fall: Change) -> tuple[Cause, Change | None]:
@@ -243,7 +243,7 @@ def _movement_words(name: str, rate: _Rate, change: Change, starts: Sequence[str
 def _storm_words(prevalence: _Rate, series: Series) -> list[str]:
     """Where the eye sees a change in the chart, say why it is not called drift."""
     distances = (series.values - np.median(series.values)) ** 2 / series.variances
-    if distances.mean() < STORMY:
+    if distances.mean() < OVERDISPERSION:
         return []
     seen = [each.value for each in prevalence.estimates() if each.value is not None]
     return [

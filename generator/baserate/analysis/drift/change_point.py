@@ -29,7 +29,7 @@ class Change:
     p_value: float  # two-sided
 
 
-def strongest_change(series: Series, memory: float) -> Change | None:
+def strongest_change(series: Series, autocorrelation: float) -> Change | None:
     """Its p-value allows for every shape that was tried. None if too few points are known.
 
     `memory` is the correlation to allow between neighbours' ups and downs beyond sampling.
@@ -45,7 +45,7 @@ def strongest_change(series: Series, memory: float) -> Change | None:
     weights = _weights(series)
     beyond = np.sqrt((1 - weights * series.variances[known]).clip(0))
     gaps = np.abs(np.subtract.outer(places[known], places[known]))
-    correlations = np.where(gaps, np.outer(beyond, beyond) * memory**gaps, 1)
+    correlations = np.where(gaps, np.outer(beyond, beyond) * autocorrelation**gaps, 1)
     noise = _noise()[:, : len(weights)] @ np.linalg.cholesky(correlations).T
     explained = np.square(noise @ directions.T).max(axis=1)
     total = np.square(noise).sum(axis=1) - np.square(noise @ np.sqrt(weights / weights.sum()))

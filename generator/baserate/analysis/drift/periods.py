@@ -8,16 +8,16 @@ import numpy as np
 from baserate.analysis.drift.assessment import PeriodCounts
 from baserate.analysis.results import PeriodRow
 from baserate.analysis.streaming.blocks import add_by_class
-from baserate.analysis.streaming.dataset import Population, kish
+from baserate.analysis.streaming.dataset import WeightedDataset, effective_size
 from baserate.analysis.thresholds.capacity import SLACK
-from baserate.analysis.thresholds.outcomes import Rule
+from baserate.analysis.thresholds.outcomes import DecisionRule
 from baserate.arrays import Floats
 
 Starts = Sequence[str] | Sequence[int]
 
 
 @dataclass(frozen=True, eq=False)
-class Flagged:
+class FlaggedTotals:
     """By class and period, before any scaling. Without --time, there is one period."""
 
     raised: Floats
@@ -26,41 +26,43 @@ class Flagged:
     cost: Floats
 
 
-def flagged(population: Population, rule: Rule) -> Flagged:
-    found = Flagged(*np.zeros((4, *population.census.by_period.shape)))
-    for block in population.rows.where(lambda block: block.labels | rule.raises(block)):
+def flagged(dataset: WeightedDataset, rule: DecisionRule) -> FlaggedTotals:
+    found = FlaggedTotals(*np.zeros((4, *dataset.totals.by_period.shape)))
+    for block in dataset.rows.where(lambda block: block.labels | rule.raises(block)):
         period = np.zeros(len(block), dtype=np.intp) if block.period is None else block.period
-        share, options = rule.reviews(block), population.options
+        share, options = rule.reviews(block), dataset.options
         cost = share * block.cost_if_flagged(options) + (1 - share) * block.cost_if_left(options)
-        add_by_class(found.raised, block, period, block.mass * rule.raises(block))
-        add_by_class(found.reviewed, block, period, block.mass * share)
+        add_by_class(found.raised, block, period, block.sample_weight * rule.raises(block))
+        add_by_class(found.reviewed, block, period, block.sample_weight * share)
         add_by_class(found.reviewed_cases, block, period, block.repeats * share)
-        add_by_class(found.cost, block, period, block.mass * cost)
+        add_by_class(found.cost, block, period, block.sample_weight * cost)
     return found
 
 
-def _real(population: Population, totals: Floats) -> Floats:
+def _real(dataset: WeightedDataset, totals: Floats) -> Floats:
     """For the periods that have cases, at the real prevalence and volume."""
-    scale = np.multiply(population.scale, population.period_count)[:, np.newaxis]
+    scale = np.multiply(dataset.scale, dataset.period_count)[:, np.newaxis]
     is_one = np.abs(scale - 1) < 1e-12  # so that plain counts stay whole
-    real: Floats = totals[:, population.survey.periods] * np.where(is_one, 1, scale)
+    real: Floats = totals[:, dataset.scan.periods] * np.where(is_one, 1, scale)
     return real
 
 
-def period_rows(population: Population, found: Flagged | None, starts: Starts) -> list[PeriodRow]:
-    assert population.survey.periods is not None
-    cases = _real(population, population.census.by_period)
+def period_rows(
+    dataset: WeightedDataset, found: FlaggedTotals | None, starts: Starts
+) -> list[PeriodRow]:
+    assert dataset.scan.periods is not None
+    cases = _real(dataset, dataset.totals.by_period)
     columns = [cases.sum(axis=0).tolist(), cases[0].tolist(), *[[None] * cases.shape[1]] * 4]
     if found:
-        reviewed = _real(population, found.reviewed)
+        reviewed = _real(dataset, found.reviewed)
         columns[2:5] = np.array(
-            [_real(population, found.raised).sum(axis=0), reviewed.sum(axis=0), reviewed[0]]
+            [_real(dataset, found.raised).sum(axis=0), reviewed.sum(axis=0), reviewed[0]]
         ).tolist()
-        if population.options.has_costs:
-            columns[5] = _real(population, found.cost).sum(axis=0).tolist()
+        if dataset.options.has_costs:
+            columns[5] = _real(dataset, found.cost).sum(axis=0).tolist()
     return [
         PeriodRow(starts[code], *row)
-        for code, *row in zip(population.survey.periods.tolist(), *columns, strict=True)
+        for code, *row in zip(dataset.scan.periods.tolist(), *columns, strict=True)
     ]
 
 
@@ -69,12 +71,12 @@ def over_capacity(rows: Sequence[PeriodRow], capacity: float) -> int:
 
 
 def period_counts(
-    parts: Sequence[tuple[Population, Flagged | None]], starts: Starts
+    parts: Sequence[tuple[WeightedDataset, FlaggedTotals | None]], starts: Starts
 ) -> PeriodCounts:
     """Over every part, on the last one's scale: reweighting each by itself would fake a drift."""
     last = parts[-1][0]
     scale = np.multiply(last.scale, last.period_count)[:, np.newaxis]
-    codes = [np.flatnonzero(population.census.by_period.any(axis=0)) for population, _ in parts]
+    codes = [np.flatnonzero(dataset.totals.by_period.any(axis=0)) for dataset, _ in parts]
 
     def joined(tables: Sequence[Floats]) -> Floats:
         return np.hstack([table[:, present] for table, present in zip(tables, codes, strict=True)])
@@ -82,13 +84,13 @@ def period_counts(
     def pair(table: Floats) -> tuple[Floats, Floats]:
         return table[0], table[1]
 
-    mass = joined([population.census.by_period for population, _ in parts])
-    squares = joined([population.census.squares_by_period for population, _ in parts])
+    sample_weight = joined([dataset.totals.by_period for dataset, _ in parts])
+    squares = joined([dataset.totals.squares_by_period for dataset, _ in parts])
     found = [each for _, each in parts if each]
     return PeriodCounts(
         starts=[starts[code] for code in np.concatenate(codes)],
-        cases=pair(mass * scale),
-        effective=pair(kish(mass, squares)),
+        cases=pair(sample_weight * scale),
+        effective=pair(effective_size(sample_weight, squares)),
         raised=pair(joined([each.raised for each in found]) * scale) if found else None,
         reviewed=pair(joined([each.reviewed for each in found]) * scale) if found else None,
     )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baserate.analysis.options import Options
-from baserate.analysis.streaming.lookup import Lookup
+from baserate.analysis.streaming.lookup import BinLookup
 from baserate.arrays import Floats, Ints
 from baserate.reading.cases import Cases
 
@@ -25,20 +25,20 @@ class Block(Cases):
     every best threshold follows from the totals by place.
     """
 
-    places: NDArray[np.int32] = field(kw_only=True)  # shaped like `scores`
+    bin_index: NDArray[np.int32] = field(kw_only=True)  # shaped like `scores`
     fold: NDArray[np.int8] | None = None
 
     @cached_property
-    def mass(self) -> Floats:
+    def sample_weight(self) -> Floats:
         """Each row's count times its weight."""
         if self.count is None or self.weight is None:
             return self.unit_weight if self.count is None else self.count
         return self.count * self.weight
 
     @property
-    def each_mass(self) -> Floats | float:
+    def each_weight(self) -> Floats | float:
         """The same, but only a number where every row has the same."""
-        return 1.0 if self.count is None and self.weight is None else self.mass
+        return 1.0 if self.count is None and self.weight is None else self.sample_weight
 
     def cost(self, name: str, options: Options) -> Floats | float:
         column: Floats | None = getattr(self, name)
@@ -70,12 +70,14 @@ def counted(block: Cases, options: Options) -> Cases:
     return block
 
 
-def placed(rows: Iterable[Cases], cuts: Sequence[Floats]) -> Iterator[Block]:
-    lookups = [Lookup(descending[::-1].copy()) for descending in cuts]
+def binned(rows: Iterable[Cases], thresholds: Sequence[Floats]) -> Iterator[Block]:
+    lookups = [BinLookup(descending[::-1].copy()) for descending in thresholds]
     for block in rows:
         pairs = zip(lookups, block.scores.T, strict=True)
-        places = np.stack([2 * len(each.cuts) - each.places(scores) for each, scores in pairs])
-        yield Block(**block.columns(), places=places.T)
+        bin_index = np.stack(
+            [2 * len(each.thresholds) - each.bin_index(scores) for each, scores in pairs]
+        )
+        yield Block(**block.columns(), bin_index=bin_index.T)
 
 
 def in_folds(blocks: Iterable[Block], clusters: Ints | None, seed: int) -> Iterator[Block]:

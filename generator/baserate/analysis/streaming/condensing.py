@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from baserate.analysis.streaming.lookup import Lookup
+from baserate.analysis.streaming.lookup import BinLookup
 from baserate.arrays import Floats
 from baserate.reading.cases import Cases
 
@@ -30,8 +30,10 @@ def condensed(rows: Iterable[Cases], threshold: float | None) -> Cases:
     positives = Cases.join(parts)
     lowest, highest, share = min(extremes), max(extremes), np.linspace(0, 1, EVEN_CUTS)
     even = np.clip(lowest * (1 - share) + highest * share, lowest, highest)
-    cuts = np.unique(np.r_[positives.scores[:, 0], even, [] if threshold is None else threshold])
-    scores, counts = _between(cuts, rows)
+    thresholds = np.unique(
+        np.r_[positives.scores[:, 0], even, [] if threshold is None else threshold]
+    )
+    scores, counts = _between(thresholds, rows)
     negatives = Cases(
         np.zeros(len(scores), dtype=bool),
         scores[:, np.newaxis],
@@ -41,12 +43,12 @@ def condensed(rows: Iterable[Cases], threshold: float | None) -> Cases:
     return Cases.join([replace(positives, count=positives.repeats), negatives])
 
 
-def _between(cuts: Floats, rows: Iterable[Cases]) -> tuple[Floats, Floats]:
+def _between(thresholds: Floats, rows: Iterable[Cases]) -> tuple[Floats, Floats]:
     """The highest score and the count, for each cut that negatives equal and each gap they fill."""
-    lookup = Lookup(cuts)
-    counts, highest = np.zeros(2 * len(cuts) + 1), np.full(2 * len(cuts) + 1, -np.inf)
+    lookup = BinLookup(thresholds)
+    counts, highest = np.zeros(2 * len(thresholds) + 1), np.full(2 * len(thresholds) + 1, -np.inf)
     for block in rows:
-        places = lookup.places(block.scores[:, 0]).astype(np.intp)
+        places = lookup.bin_index(block.scores[:, 0]).astype(np.intp)
         places[block.labels] = 0  # below the lowest score, where no negative is
         np.add.at(counts, places, 1.0 if block.count is None else block.count)
         np.maximum.at(highest, places, block.scores[:, 0])

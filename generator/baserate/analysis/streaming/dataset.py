@@ -10,9 +10,9 @@ import numpy as np
 from baserate.analysis.options import Options
 from baserate.analysis.streaming import blocks
 from baserate.analysis.streaming.blocks import Block
-from baserate.analysis.streaming.class_totals import Census, by_place
-from baserate.analysis.streaming.scan import Survey, survey
-from baserate.analysis.streaming.storage import Rows, Spool
+from baserate.analysis.streaming.class_totals import ClassTotals, by_bin
+from baserate.analysis.streaming.scan import ScanSummary, scan
+from baserate.analysis.streaming.storage import Blocks, SpillStore
 from baserate.arrays import Floats
 from baserate.metrics.curve import Curve, scaled
 from baserate.reading.cases import Cases
@@ -22,24 +22,24 @@ LEAST_SAMPLE = 1.5  # effective units; one supports no variance
 
 
 @dataclass(frozen=True, eq=False)
-class Population:
-    rows: Rows[Block]
+class WeightedDataset:
+    rows: Blocks[Block]
     raw: Iterable[Cases]  # the same cases, never condensed, with scores in the user's own units
-    survey: Survey
+    scan: ScanSummary
     options: Options
     periods_are_clusters: bool = False
-    parts: dict[int, Rows[Block]] = field(default_factory=dict)  # by slice
-    whole: "Population | None" = None  # of which this is a slice
-    _by_place: dict[tuple[int, bool], Floats] = field(default_factory=dict)
+    parts: dict[int, Blocks[Block]] = field(default_factory=dict)  # by slice
+    whole: "WeightedDataset | None" = None  # of which this is a slice
+    _by_bin: dict[tuple[int, bool], Floats] = field(default_factory=dict)
 
     @classmethod
     def of(
         cls,
-        rows: Rows[Cases],
-        raw: Rows[Cases],
+        rows: Blocks[Cases],
+        raw: Blocks[Cases],
         thresholds: Sequence[float | None],
         options: Options,
-        spool: Spool,
+        store: SpillStore,
         where: str = "",
     ) -> Self:
         """`thresholds` has any that each model is fixed at. `where` names a part, for errors."""
@@ -54,15 +54,15 @@ class Population:
 
         rows = rows.map(lambda block: blocks.counted(clustered(block), options))
         unmarked = [None] * len(thresholds) * (options.rank_by == "loss")
-        found = survey(rows, [*unmarked, *thresholds], where)
-        ready = blocks.placed(rows, found.cuts)
+        found = scan(rows, [*unmarked, *thresholds], where)
+        ready = blocks.binned(rows, found.thresholds)
         if options.chooses and not where:
             ready = blocks.in_folds(ready, found.clusters, options.seed)
-        parts: dict[int, Rows[Block]] = {}
+        parts: dict[int, Blocks[Block]] = {}
         for block in ready:
             for code, part in blocks.by_slice(block):
-                parts[code] = parts.get(code, Rows()) + spool.keep([part])
-        every = sum(parts.values(), Rows[Block]())
+                parts[code] = parts.get(code, Blocks()) + store.keep([part])
+        every = sum(parts.values(), Blocks[Block]())
         return cls(every, raw.map(clustered).map(as_given), found, options, by_period, parts)
 
     def slice(self, code: int) -> Self:
@@ -70,25 +70,25 @@ class Population:
 
     def ranking(self, model: int) -> int:
         """The column to which this model's threshold applies."""
-        return model + len(self.survey.cuts) // 2 * (self.options.rank_by == "loss")
+        return model + len(self.scan.thresholds) // 2 * (self.options.rank_by == "loss")
 
     @cached_property
-    def census(self) -> Census:
-        return Census(self.rows, self.survey, self.options)
+    def totals(self) -> ClassTotals:
+        return ClassTotals(self.rows, self.scan, self.options)
 
     @property
     def period_count(self) -> int:
-        return 1 if self.survey.periods is None else len(self.survey.periods)
+        return 1 if self.scan.periods is None else len(self.scan.periods)
 
     @property
     def cluster_count(self) -> int | None:
         """One more than the highest code of a cluster. Some codes may have no rows."""
-        return None if self.survey.clusters is None else int(self.survey.clusters[-1]) + 1
+        return None if self.scan.clusters is None else int(self.scan.clusters[-1]) + 1
 
     @cached_property
     def per_period(self) -> tuple[float, float]:
         """Positives and negatives in one period, or in the mean one."""
-        positives, negatives = self.census.mass.tolist()
+        positives, negatives = self.totals.sample_weight.tolist()
         if self.whole:
             return positives * self.scale[0], negatives * self.scale[1]
         if self.options.prevalence:
@@ -112,58 +112,62 @@ class Population:
 
     @cached_property
     def scale(self) -> tuple[float, float]:
-        positives, negatives = (self.whole or self).census.mass.tolist()
+        positives, negatives = (self.whole or self).totals.sample_weight.tolist()
         return self.scale_for(float(positives), float(negatives))
 
-    def scores_by_place(self, column: int) -> Floats:
+    def scores_by_bin(self, column: int) -> Floats:
         """One score that stands for each place."""
-        cuts = self.survey.cuts[column]
+        thresholds = self.scan.thresholds[column]
         with np.errstate(over="ignore"):
-            below = np.column_stack([cuts, np.nextafter(cuts, -np.inf)]).ravel()
-            return np.append(np.nextafter(cuts[0], np.inf), below)
+            below = np.column_stack([thresholds, np.nextafter(thresholds, -np.inf)]).ravel()
+            return np.append(np.nextafter(thresholds[0], np.inf), below)
 
-    def by_place(self, column: int, weighted: bool = True) -> Floats:
+    def by_bin(self, column: int, weighted: bool = True) -> Floats:
         """Each class's total at each place. A slice's are not kept, since there may be many."""
         kept, key = (
-            {} if self.whole else self._by_place,
-            (column, weighted or not self.census.is_weighted),
+            {} if self.whole else self._by_bin,
+            (column, weighted or not self.totals.is_weighted),
         )
         if key not in kept:
-            kept[key] = by_place(self.rows, column, len(self.survey.cuts[column]), weighted)
+            kept[key] = by_bin(self.rows, column, len(self.scan.thresholds[column]), weighted)
         return kept[key]
 
     def curve(self, column: int, totals: Floats) -> Curve:
         """From the totals by place, which are scaled afterwards so that whole counts stay exact."""
         filled = totals.any(axis=0)
-        unscaled = Curve.from_counts(self.scores_by_place(column)[filled], *totals[:, filled])
+        unscaled = Curve.from_counts(self.scores_by_bin(column)[filled], *totals[:, filled])
         return scaled(unscaled, *self.scale)
 
     @cached_property
-    def heavy(self) -> Floats:
+    def size_biased_mean(self) -> Floats:
         """A weight, a cost if flagged and a cost if left that lean to the large, for each class.
 
         Those are what a small sample tends to lack. Each is a mean weighted by size.
         """
-        census = self.census
-        squares = np.vstack([census.squares, census.cost_squares.T])
-        sizes = np.vstack([census.mass, census.costs.T])
+        class_totals = self.totals
+        squares = np.vstack([class_totals.squares, class_totals.cost_squares.T])
+        sizes = np.vstack([class_totals.sample_weight, class_totals.costs.T])
         return squares / np.where(sizes > 0, sizes, 1)
 
     @cached_property
     def effective_cases(self) -> tuple[float, float]:
         """How many equally weighted positives, and negatives, would tell as much."""
-        positives, negatives = kish(self.census.mass, self.census.squares).tolist()
+        positives, negatives = effective_size(
+            self.totals.sample_weight, self.totals.squares
+        ).tolist()
         return positives, negatives
 
     @cached_property
     def sample_size(self) -> float:
         """The effective number of independent units in the scarcer class that is present."""
         sizes = np.array(self.effective_cases)
-        if self.survey.clusters is not None:
-            sizes = kish(self.census.mass, (self.census.by_cluster**2).sum(axis=1))
+        if self.scan.clusters is not None:
+            sizes = effective_size(
+                self.totals.sample_weight, (self.totals.by_cluster**2).sum(axis=1)
+            )
         return float(sizes[sizes > 0].min())
 
 
-def kish(totals: Floats, squares: Floats) -> Floats:
+def effective_size(totals: Floats, squares: Floats) -> Floats:
     """The effective size of a weighted sample."""
     return totals**2 / np.where(squares > 0, squares, 1)

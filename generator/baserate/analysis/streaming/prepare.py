@@ -8,10 +8,10 @@ import numpy as np
 
 from baserate.analysis.options import Options
 from baserate.analysis.streaming import condensing, storage
-from baserate.analysis.streaming.storage import Rows, Spool
+from baserate.analysis.streaming.storage import Blocks, SpillStore
 from baserate.arrays import Floats, Ints
 from baserate.errors import InputError, flag
-from baserate.reading.cases import Cases, Reading
+from baserate.reading.cases import Cases, InputMetadata
 
 MAX_MODELS = 6
 MAX_POSITIVE_SCORES = 10_000_000  # different ones, over all the models; each is held in memory
@@ -20,17 +20,17 @@ CONDENSED_POSITIVES = 6_000_000  # rows
 
 
 @dataclass(frozen=True)
-class Gathered:
+class PreparedCases:
     """Scores are high for positives here, and slices and periods are numbered in order."""
 
-    raw: Rows[Cases]
+    raw: Blocks[Cases]
     options: Options
-    spool: Spool
+    store: SpillStore
     slice_names: Sequence[str]
     starts: Sequence[str] | Sequence[int]
     chosen_periods: int | None  # how many of the first periods choose the thresholds
 
-    def reduced(self, threshold: float | None) -> "tuple[Self, Rows[Cases]]":
+    def reduced(self, threshold: float | None) -> "tuple[Self, Blocks[Cases]]":
         """With its rows merged if they are few, and the fewest rows that give the same counts."""
         size = positives = 0
         for block in self.raw:
@@ -47,9 +47,9 @@ class Gathered:
         if size <= storage.BLOCK_ROWS // 4 or (
             not is_ordered and size * block.scores.shape[1] <= MERGED_SCORES
         ):
-            raw = self.spool.keep([Cases.join(list(raw)).merged()])
+            raw = self.store.keep([Cases.join(list(raw)).merged()])
         rows = (
-            self.spool.keep([condensing.condensed(raw, threshold).merged()]) if condenses else raw
+            self.store.keep([condensing.condensed(raw, threshold).merged()]) if condenses else raw
         )
         return replace(self, raw=raw), rows
 
@@ -65,20 +65,22 @@ def require_models(names: Iterable[str]) -> None:
         raise InputError("the same score column is given twice. Name each one once")
 
 
-def gather(chunks: Iterable[Cases], reading: Reading, options: Options, spool: Spool) -> Gathered:
-    kept = spool.keep(_within_limit((_occurring(chunk, options) for chunk in chunks), reading))
+def prepare(
+    chunks: Iterable[Cases], metadata: InputMetadata, options: Options, store: SpillStore
+) -> PreparedCases:
+    kept = store.keep(_within_limit((_occurring(chunk, options) for chunk in chunks), metadata))
     if not kept.loaders:
         raise InputError("no positive case has a count above zero. Both classes are needed")
-    slice_names, slices = _in_order(reading.slice_names)
-    starts, periods = _in_order(reading.period_starts)
+    slice_names, slices = _in_order(metadata.slice_names)
+    starts, periods = _in_order(metadata.period_starts)
 
     def renumbered(block: Cases) -> Cases:
         by = None if block.by is None else slices[block.by]
         return replace(block, by=by, period=None if block.period is None else periods[block.period])
 
-    last = reading.last_chosen
+    last = metadata.last_chosen
     chosen = None if last is None else sum(start <= last for start in starts)
-    return Gathered(kept.map(renumbered), options, spool, slice_names, starts, chosen)
+    return PreparedCases(kept.map(renumbered), options, store, slice_names, starts, chosen)
 
 
 def _in_order(names: Sequence[Any]) -> tuple[list[Any], Ints]:
@@ -94,7 +96,7 @@ def _occurring(chunk: Cases, options: Options) -> Cases:
     return replace(chunk, scores=-chunk.scores) if options.lower_is_positive else chunk
 
 
-def _within_limit(chunks: Iterable[Cases], reading: Reading) -> Iterator[Cases]:
+def _within_limit(chunks: Iterable[Cases], metadata: InputMetadata) -> Iterator[Cases]:
     held: list[list[Floats]] = []  # for each chunk, each model's scores of positives
     rows, allowed = 0, MAX_POSITIVE_SCORES
     for chunk in chunks:
@@ -104,7 +106,7 @@ def _within_limit(chunks: Iterable[Cases], reading: Reading) -> Iterator[Cases]:
             held = [[np.unique(np.concatenate(model)) for model in zip(*held, strict=True)]]
             distinct = sum(map(len, held[0]))
             if distinct > MAX_POSITIVE_SCORES:
-                size = f" of {reading.rows:,}" if reading.rows else ""
+                size = f" of {metadata.rows:,}" if metadata.rows else ""
                 raise InputError(
                     f"in the first {rows:,} rows{size}, the positives have over "
                     f"{MAX_POSITIVE_SCORES:,} different scores, which is the limit for all the "

@@ -12,15 +12,15 @@ from baserate.reading.cases import COSTS, Cases
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    cuts: list[Floats]  # of each column of scores, from the highest down
+class ScanSummary:
+    thresholds: list[Floats]  # of each column of scores, from the highest down
     clusters: Ints | None  # the codes that occur, in order
     periods: Ints | None
 
 
-def survey(rows: Iterable[Cases], marks: Sequence[float | None], where: str = "") -> Survey:
+def scan(rows: Iterable[Cases], marks: Sequence[float | None], where: str = "") -> ScanSummary:
     """`marks` gives each column a threshold to count at exactly, besides its positives' scores."""
-    cuts = [np.array([] if mark is None or np.isinf(mark) else [mark]) for mark in marks]
+    thresholds = [np.array([] if mark is None or np.isinf(mark) else [mark]) for mark in marks]
     heaviest, cases = np.zeros(2), 0.0
     occurs = {name: np.zeros(0, dtype=bool) for name in ("cluster", "period")}
     pending: list[Floats] = []
@@ -35,21 +35,23 @@ def survey(rows: Iterable[Cases], marks: Sequence[float | None], where: str = ""
                 occurs[name] = np.pad(seen, (0, max(codes.max() + 1 - len(seen), 0)))
                 occurs[name][codes] = True
         pending.append(block.scores[block.labels])
-        if sum(map(len, pending)) > max(len(cuts[0]), len(block)):
-            cuts, pending = _with(cuts, pending), []
+        if sum(map(len, pending)) > max(len(thresholds[0]), len(block)):
+            thresholds, pending = _with(thresholds, pending), []
     _require_both_classes(heaviest, where)
     if cases > 2**53:
         raise InputError(
             f"the counts add up to more than 2**53. For sampling weights, use {flag('weight')}"
         )
     clusters, periods = (np.flatnonzero(seen) if len(seen) else None for seen in occurs.values())
-    return Survey([column[::-1] + 0.0 for column in _with(cuts, pending)], clusters, periods)
+    return ScanSummary(
+        [column[::-1] + 0.0 for column in _with(thresholds, pending)], clusters, periods
+    )
 
 
-def _with(cuts: list[Floats], scores: list[Floats]) -> list[Floats]:
+def _with(thresholds: list[Floats], scores: list[Floats]) -> list[Floats]:
     return [
         np.unique(np.concatenate([known, *(part[:, column] for part in scores)]))
-        for column, known in enumerate(cuts)
+        for column, known in enumerate(thresholds)
     ]
 
 

@@ -21,19 +21,19 @@ New = TypeVar("New", bound=Cases)
 
 
 @dataclass(frozen=True)
-class Rows(Generic[Kind]):
+class Blocks(Generic[Kind]):
     loaders: tuple[Callable[[], Kind], ...] = ()
 
     def __iter__(self) -> Iterator[Kind]:
         return (load() for load in self.loaders)
 
-    def map(self, change: Callable[[Kind], New]) -> "Rows[New]":
+    def map(self, change: Callable[[Kind], New]) -> "Blocks[New]":
         """The change is made again at each reading, so it should be cheap."""
 
         def changed(load: Callable[[], Kind]) -> Callable[[], New]:
             return lambda: change(load())
 
-        return Rows(tuple(map(changed, self.loaders)))
+        return Blocks(tuple(map(changed, self.loaders)))
 
     def where(self, is_wanted: Callable[[Kind], Bools]) -> Iterator[Kind]:
         """Some of the rows, joined again into blocks of a useful size."""
@@ -46,22 +46,22 @@ class Rows(Generic[Kind]):
                 yield type(block).join(parts)
                 parts, size = [], 0
 
-    def __add__(self, other: "Rows[Kind]") -> "Rows[Kind]":
-        return Rows(self.loaders + other.loaders)
+    def __add__(self, other: "Blocks[Kind]") -> "Blocks[Kind]":
+        return Blocks(self.loaders + other.loaders)
 
 
-class Spool:
+class SpillStore:
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
         self.held = 0
 
-    def keep(self, chunks: Iterable[New]) -> Rows[New]:
+    def keep(self, chunks: Iterable[New]) -> Blocks[New]:
         blocks = (
             chunk.take(slice(start, start + BLOCK_ROWS))
             for chunk in chunks
             for start in range(0, len(chunk), BLOCK_ROWS)
         )
-        return Rows(tuple(map(self._keep, blocks)))
+        return Blocks(tuple(map(self._keep, blocks)))
 
     def _keep(self, block: New) -> Callable[[], New]:
         self.held += sum(column.nbytes for column in block.columns().values())
@@ -91,6 +91,6 @@ class Spool:
 
 
 @contextmanager
-def spooling() -> Iterator[Spool]:
+def spill_store() -> Iterator[SpillStore]:
     with TemporaryFile() as file:  # it has no name, so it goes however the process ends
-        yield Spool(file)
+        yield SpillStore(file)

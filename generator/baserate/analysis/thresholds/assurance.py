@@ -6,23 +6,23 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from baserate.analysis.streaming.dataset import LEAST_SAMPLE, Population
-from baserate.analysis.thresholds.outcomes import Rule, resampled
+from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
+from baserate.analysis.thresholds.outcomes import DecisionRule, resampled
 from baserate.arrays import Floats
 from baserate.metrics.decisions import Candidates, Limits, choose, shortfall
 
 MOST_GROWTH = 1_000  # times the data; a minimum that needs more is as good as out of reach
 
 
-def assured(candidates: Candidates, population: Population, share: float = 1) -> Candidates:
+def assured(candidates: Candidates, dataset: WeightedDataset, share: float = 1) -> Candidates:
     """With the bounds that the assurance asks for, from this share of the effective cases.
 
     For plain cases, recall's is an order statistic, and precision's is Clopper and Pearson's.
     """
-    options = population.options
+    options = dataset.options
     if options.assurance is None:
         return candidates
-    positive, negative = population.heavy[0] * population.scale / share  # what one case weighs
+    positive, negative = dataset.size_biased_mean[0] * dataset.scale / share  # what one case weighs
     tp, fp, tail = candidates.tp / positive, candidates.fp / negative, 1 - options.assurance
     if options.min_recall:
         missed = (candidates.positives / positive - tp).clip(0)
@@ -51,30 +51,32 @@ def _least_share(hits: Floats, others: Floats, tail: float) -> Floats:
     return np.where(hits > 0, special.betaincinv(hits.clip(1e-9), others + 1, tail), 0.0)
 
 
-def independent_share(candidates: Candidates, population: Population, column: int) -> float:
+def independent_share(candidates: Candidates, dataset: WeightedDataset, column: int) -> float:
     """What the positives are worth within their clusters, as a share of independent ones.
 
     It is judged at a recall of one half. At a high recall, a lucky sample has no cluster of misses,
     and so no sign that misses come in clusters.
     """
-    clusters, positives = population.sample_size, population.effective_cases[0]
-    if population.survey.clusters is None or clusters < LEAST_SAMPLE:
+    clusters, positives = dataset.sample_size, dataset.effective_cases[0]
+    if dataset.scan.clusters is None or clusters < LEAST_SAMPLE:
         return 1
     middle = np.argmin(np.abs(candidates.tp[1:] / candidates.positives - 0.5)) + 1
-    recall = resampled(population, [Rule(column, float(candidates.thresholds[middle]))])[0].recall
+    recall = resampled(dataset, [DecisionRule(column, float(candidates.thresholds[middle]))])[
+        0
+    ].recall
     variance = np.var(recall) * (clusters + 1) / (clusters - 1)
     share = recall[0] * (1 - recall[0]) / positives / variance if variance else 0
     return float(min(max(share, clusters / positives), 1))
 
 
 def positives_needed(
-    candidates: Candidates, population: Population, limits: Limits, share: float
+    candidates: Candidates, dataset: WeightedDataset, limits: Limits, share: float
 ) -> int | None:
     """How many positives like these would give the assurance, if any number would."""
-    have = int(population.census.cases[0])
+    have = int(dataset.totals.cases[0])
 
     def is_enough(positives: int) -> bool:
-        bounded = assured(candidates, population, share * positives / have)
+        bounded = assured(candidates, dataset, share * positives / have)
         return not shortfall(bounded, limits)[choose(bounded, limits)]
 
     too_few, enough = have, have * MOST_GROWTH

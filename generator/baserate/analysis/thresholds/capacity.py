@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baserate.analysis.streaming.blocks import Block
-from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.arrays import Bools, Floats, Ints
 from baserate.errors import InputError, flag
 from baserate.reading.cases import group_rows, sums
@@ -20,7 +20,7 @@ Head = tuple[Ints, Floats, Floats]  # periods in order, their distinct scores de
 
 
 @dataclass(frozen=True, eq=False)
-class Queue:
+class ReviewQueue:
     """For each period: the lowest score that is reviewed, and what share of the cases with it."""
 
     lowest: Floats
@@ -31,10 +31,10 @@ class Queue:
         return np.where(scores == lowest, self.share_at_lowest[block.period], scores > lowest)
 
 
-def queues(population: Population, column: int, capacities: Sequence[float]) -> list[Queue]:
-    size = population.census.by_period.shape[1]
-    made = [Queue(np.full(size, np.inf), np.zeros(size)) for _ in capacities]
-    for period, score, load in _heads(population, column, max(capacities)):
+def queues(dataset: WeightedDataset, column: int, capacities: Sequence[float]) -> list[ReviewQueue]:
+    size = dataset.totals.by_period.shape[1]
+    made = [ReviewQueue(np.full(size, np.inf), np.zeros(size)) for _ in capacities]
+    for period, score, load in _heads(dataset, column, max(capacities)):
         before = _before(period, load)
         for queue, capacity in zip(made, capacities, strict=True):
             rows = np.flatnonzero(before < capacity * (1 - SLACK))
@@ -45,19 +45,19 @@ def queues(population: Population, column: int, capacities: Sequence[float]) -> 
     return made
 
 
-def _loads(population: Population) -> Floats:
+def _loads(dataset: WeightedDataset) -> Floats:
     """How many real cases a positive, and a negative, of weight one stand for in their period."""
-    return np.multiply(population.scale, population.period_count)
+    return np.multiply(dataset.scale, dataset.period_count)
 
 
-def _batches(population: Population, capacity: float) -> Iterator[Bools]:
+def _batches(dataset: WeightedDataset, capacity: float) -> Iterator[Bools]:
     """Groups of periods whose reviewed rows should fit in memory together."""
-    census = population.census
-    volumes = np.maximum(_loads(population) @ census.by_period, capacity or 1)
-    expected = census.rows_by_period.sum(axis=0) * capacity / volumes
+    totals = dataset.totals
+    volumes = np.maximum(_loads(dataset) @ totals.by_period, capacity or 1)
+    expected = totals.rows_by_period.sum(axis=0) * capacity / volumes
     if expected.max() > MAX_QUEUED:
         raise InputError(
-            f"of the {census.rows_by_period.sum():,.0f} rows, about {expected.max():,.0f} in one "
+            f"of the {totals.rows_by_period.sum():,.0f} rows, about {expected.max():,.0f} in one "
             f"period are near enough to {flag('capacity')} to be held in memory, and the limit is "
             f"{MAX_QUEUED:,}. Take shorter periods with {flag('every')}, or reduce the rows with "
             "the query that `baserate sql` prints"
@@ -66,24 +66,22 @@ def _batches(population: Population, capacity: float) -> Iterator[Bools]:
     return (batch == number for number in np.unique(batch))
 
 
-def _heads(population: Population, column: int, capacity: float) -> Iterator[Head]:
+def _heads(dataset: WeightedDataset, column: int, capacity: float) -> Iterator[Head]:
     """Most periods fill from the file's highest few scores, so the rest are seldom sorted."""
-    totals = np.cumsum(population.scale @ population.by_place(column))
-    cuts = np.append(population.survey.cuts[column], -np.inf)
-    guess = cuts[np.searchsorted(totals[:-1], 2 * capacity) // 2]
-    for wanted in _batches(population, capacity):
-        period, score, load = _highest(
-            population, column, np.where(wanted, guess, np.inf), capacity
-        )
+    alerts = np.cumsum(dataset.scale @ dataset.by_bin(column))
+    thresholds = np.append(dataset.scan.thresholds[column], -np.inf)
+    guess = thresholds[np.searchsorted(alerts[:-1], 2 * capacity) // 2]
+    for wanted in _batches(dataset, capacity):
+        period, score, load = _highest(dataset, column, np.where(wanted, guess, np.inf), capacity)
         is_full = sums(period, load, len(wanted)) >= capacity
         yield period[is_full[period]], score[is_full[period]], load[is_full[period]]
         if (unfilled := wanted & ~is_full).any():
-            yield _highest(population, column, np.where(unfilled, -np.inf, np.inf), capacity)
+            yield _highest(dataset, column, np.where(unfilled, -np.inf, np.inf), capacity)
 
 
-def _highest(population: Population, column: int, floors: Floats, capacity: float) -> Head:
+def _highest(dataset: WeightedDataset, column: int, floors: Floats, capacity: float) -> Head:
     """From each period's top until it is full, or down to its floor."""
-    positive, negative = _loads(population)
+    positive, negative = _loads(dataset)
     held = [(np.zeros(0, dtype=np.intp), np.zeros(0), np.zeros(0))]
 
     def trimmed() -> Head:
@@ -95,9 +93,9 @@ def _highest(population: Population, column: int, floors: Floats, capacity: floa
         floors[period[fills]] = score[fills]
         return period[before < capacity], score[before < capacity], load[before < capacity]
 
-    for block in population.rows.where(lambda each: each.scores[:, column] >= floors[each.period]):
+    for block in dataset.rows.where(lambda each: each.scores[:, column] >= floors[each.period]):
         assert block.period is not None
-        load = block.mass * np.where(block.labels, positive, negative)
+        load = block.sample_weight * np.where(block.labels, positive, negative)
         held.append((block.period, block.scores[:, column], load))
         if sum(len(each[0]) for each in held[1:]) > len(held[0][0]):
             held = [trimmed()]

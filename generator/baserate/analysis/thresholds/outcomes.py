@@ -8,9 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from baserate.analysis.streaming.blocks import Block
-from baserate.analysis.streaming.dataset import LEAST_SAMPLE, Population
-from baserate.analysis.thresholds.capacity import Queue
-from baserate.analysis.uncertainty.bootstrap import Spread, Units, net, share_of
+from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
+from baserate.analysis.thresholds.capacity import ReviewQueue
+from baserate.analysis.uncertainty.bootstrap import (
+    BayesianBootstrap,
+    BootstrapInterval,
+    net,
+    share_of,
+)
 from baserate.arrays import Bools, Floats
 from baserate.metrics.decisions import FLAG_NOTHING
 
@@ -22,10 +27,10 @@ OUTSIDE, CLUSTERS, SHARED_ROWS = slice(-3, -1), -1, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class DecisionRule:
     column: int
     threshold: float | Floats  # or one for each fold
-    queue: Queue | None = None
+    queue: ReviewQueue | None = None
 
     def raises(self, block: Block) -> Bools:
         at = (
@@ -45,7 +50,7 @@ class Outcome:
     """Each array holds the observed value, followed by any replicates."""
 
     totals: Floats
-    spread: Spread
+    interval: BootstrapInterval
 
     def __getitem__(self, row: int) -> Floats:
         return np.asarray(self.totals[row])
@@ -88,39 +93,39 @@ class Outcome:
 
 
 def resampled(
-    population: Population, rules: Sequence[Rule], adverse: bool = False
+    dataset: WeightedDataset, rules: Sequence[DecisionRule], adverse: bool = False
 ) -> list[Outcome]:
     """One outcome for each rule, all from the same replicates, so that they are paired.
 
     `adverse` replicates lean against the rules, as an exact one-sided bound does.
     """
-    is_clustered = population.survey.clusters is not None
-    units = (_clusters if is_clustered else _cases)(population, rules)
-    spread = Spread(population.sample_size if is_clustered else None)
+    is_clustered = dataset.scan.clusters is not None
+    bootstrap = (_clusters if is_clustered else _cases)(dataset, rules)
+    interval = BootstrapInterval(dataset.sample_size if is_clustered else None)
     seen = [
-        totals[:, np.newaxis] * np.where(OF_POSITIVES, *population.scale)
-        for totals in np.split(units.totals[:-SHARED_ROWS], len(rules))
+        totals[:, np.newaxis] * np.where(OF_POSITIVES, *dataset.scale)
+        for totals in np.split(bootstrap.totals[:-SHARED_ROWS], len(rules))
     ]
-    if is_clustered and population.sample_size < LEAST_SAMPLE:
-        return [Outcome(totals, spread) for totals in seen]
-    random = np.random.default_rng(population.options.seed)
-    draws = units.draw(population.options.seed)
-    unseen = _unseen_cases(population.whole or population, rules, adverse)
+    if is_clustered and dataset.sample_size < LEAST_SAMPLE:
+        return [Outcome(totals, interval) for totals in seen]
+    random = np.random.default_rng(dataset.options.seed)
+    draws = bootstrap.draw(dataset.options.seed)
+    unseen = _unseen_cases(dataset.whole or dataset, rules, adverse)
     draws += unseen @ random.standard_gamma(2 / unseen.shape[1], (unseen.shape[1], draws.shape[1]))
-    factors = np.where(OF_POSITIVES, *_scales(population, draws))
+    factors = np.where(OF_POSITIVES, *_scales(dataset, draws))
     return [
-        Outcome(np.hstack([totals, drawn * factors]), spread)
+        Outcome(np.hstack([totals, drawn * factors]), interval)
         for totals, drawn in zip(seen, np.split(draws[:-SHARED_ROWS], len(rules)), strict=True)
     ]
 
 
-def _scales(population: Population, draws: Floats) -> tuple[Floats, Floats]:
+def _scales(dataset: WeightedDataset, draws: Floats) -> tuple[Floats, Floats]:
     """What turns each replicate into one period."""
-    options = population.options
-    if population.periods_are_clusters and not (options.prevalence or options.volume):
+    options = dataset.options
+    if dataset.periods_are_clusters and not (options.prevalence or options.volume):
         return 1 / draws[CLUSTERS], 1 / draws[CLUSTERS]
     positives, negatives = draws[[TP, FP]] + draws[[FN, TN]] + draws[OUTSIDE]
-    return population.scale_for(positives, negatives)
+    return dataset.scale_for(positives, negatives)
 
 
 def _table(
@@ -137,20 +142,22 @@ def _table(
     return table
 
 
-def _loud(population: Population, rules: Sequence[Rule]) -> Iterator[tuple[Block, Floats]]:
+def _positive_or_raised(
+    dataset: WeightedDataset, rules: Sequence[DecisionRule]
+) -> Iterator[tuple[Block, Floats]]:
     """The positives and the raised rows, with their table. The rest are only true negatives."""
-    options = population.options
+    options = dataset.options
 
-    def is_loud(block: Block) -> Bools:
+    def is_positive_or_raised(block: Block) -> Bools:
         return functools.reduce(np.logical_or, (rule.raises(block) for rule in rules), block.labels)
 
-    for block in population.rows.where(is_loud):
+    for block in dataset.rows.where(is_positive_or_raised):
         shares = [rule.reviews(block) for rule in rules]
         costs = block.cost_if_flagged(options), block.cost_if_left(options)
         yield block, _table(block.labels, shares, block.unit_weight, *costs)
 
 
-def _size(rules: Sequence[Rule]) -> int:
+def _size(rules: Sequence[DecisionRule]) -> int:
     return len(OF_POSITIVES) * len(rules) + SHARED_ROWS
 
 
@@ -158,42 +165,42 @@ def _true_negatives() -> slice:
     return slice(TN, -SHARED_ROWS, len(OF_POSITIVES))
 
 
-def _cases(population: Population, rules: Sequence[Rule]) -> Units:
-    units, mass, squares = Units(_size(rules)), np.zeros(3), np.zeros(3)
-    for block, table in _loud(population, rules):
-        units.add(table, block.repeats)
-        mass[0] += block.mass[~block.labels].sum()
-        squares[0] += (block.mass * block.unit_weight)[~block.labels].sum()
-    mass[:1] = net(population.census.mass[1:], mass[:1])
-    squares[:1] = net(population.census.squares[1:], squares[:1])
-    if whole := population.whole:
-        mass[1:] = net(whole.census.mass, population.census.mass)
-        squares[1:] = net(whole.census.squares, population.census.squares)
+def _cases(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> BayesianBootstrap:
+    bootstrap, sample_weight, squares = BayesianBootstrap(_size(rules)), np.zeros(3), np.zeros(3)
+    for block, table in _positive_or_raised(dataset, rules):
+        bootstrap.add(table, block.repeats)
+        sample_weight[0] += block.sample_weight[~block.labels].sum()
+        squares[0] += (block.sample_weight * block.unit_weight)[~block.labels].sum()
+    sample_weight[:1] = net(dataset.totals.sample_weight[1:], sample_weight[:1])
+    squares[:1] = net(dataset.totals.squares[1:], squares[:1])
+    if whole := dataset.whole:
+        sample_weight[1:] = net(whole.totals.sample_weight, dataset.totals.sample_weight)
+        squares[1:] = net(whole.totals.squares, dataset.totals.squares)
     # Each of these three groups becomes as many equal units as have its total and its variance.
     kinds = np.zeros((_size(rules), 3))
     kinds[_true_negatives(), 0], kinds[OUTSIDE, 1:] = 1, np.eye(2)
-    present = (mass > 0) & (squares > 0)
-    weight = squares[present] / mass[present]
-    units.add(kinds[:, present] * weight, mass[present] / weight)
-    return units
+    present = (sample_weight > 0) & (squares > 0)
+    weight = squares[present] / sample_weight[present]
+    bootstrap.add(kinds[:, present] * weight, sample_weight[present] / weight)
+    return bootstrap
 
 
-def _clusters(population: Population, rules: Sequence[Rule]) -> Units:
-    totals = np.zeros((_size(rules), population.cluster_count or 0))
-    for block, table in _loud(population, rules):
+def _clusters(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> BayesianBootstrap:
+    totals = np.zeros((_size(rules), dataset.cluster_count or 0))
+    for block, table in _positive_or_raised(dataset, rules):
         assert block.cluster is not None
         for total, row in zip(totals[:-SHARED_ROWS], table, strict=False):
             np.add.at(total, block.cluster, row * block.repeats)
-    totals[_true_negatives()] += net(population.census.by_cluster[1], totals[FP] + totals[TN])
-    if whole := population.whole:
-        totals[OUTSIDE] = net(whole.census.by_cluster, population.census.by_cluster)
+    totals[_true_negatives()] += net(dataset.totals.by_cluster[1], totals[FP] + totals[TN])
+    if whole := dataset.whole:
+        totals[OUTSIDE] = net(whole.totals.by_cluster, dataset.totals.by_cluster)
     totals[CLUSTERS] = 1
-    units, present = Units(len(totals)), totals[:, population.survey.clusters]
-    units.add(present, np.ones(present.shape[1]))
-    return units
+    bootstrap, present = BayesianBootstrap(len(totals)), totals[:, dataset.scan.clusters]
+    bootstrap.add(present, np.ones(present.shape[1]))
+    return bootstrap
 
 
-def _unseen_cases(population: Population, rules: Sequence[Rule], adverse: bool) -> Floats:
+def _unseen_cases(dataset: WeightedDataset, rules: Sequence[DecisionRule], adverse: bool) -> Floats:
     """A case for each class and way of being flagged, to share one imagined case of each class.
 
     As in Jeffreys' interval, they keep an empty cell from passing for a certain zero.
@@ -204,4 +211,6 @@ def _unseen_cases(population: Population, rules: Sequence[Rule], adverse: bool) 
         labels, shares = np.array([True, False]), np.array([ways[0], ways[-1]]).T * 1.0
     else:
         labels, shares = np.repeat([True, False], len(ways)), np.array(ways * 2).T * 1.0
-    return _table(labels, list(shares), *(np.where(labels, *pair) for pair in population.heavy))
+    return _table(
+        labels, list(shares), *(np.where(labels, *pair) for pair in dataset.size_biased_mean)
+    )

@@ -6,71 +6,71 @@ from functools import cached_property
 import numpy as np
 
 from baserate.analysis.streaming.blocks import FOLDS
-from baserate.analysis.streaming.dataset import LEAST_SAMPLE, Population
+from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.thresholds.assurance import assured, independent_share
-from baserate.analysis.thresholds.capacity import Queue, queues
-from baserate.analysis.thresholds.cumulative_counts import Ladder, ladders
-from baserate.analysis.thresholds.outcomes import Outcome, Rule, resampled
+from baserate.analysis.thresholds.capacity import ReviewQueue, queues
+from baserate.analysis.thresholds.cumulative_counts import CumulativeCounts, cumulative_counts
+from baserate.analysis.thresholds.outcomes import DecisionRule, Outcome, resampled
 from baserate.metrics.decisions import Candidates, Limits, choose, shortfall
 
 CAPACITY_FACTORS = (0.5, 1, 1.5, 2, 4)
-DOUBT_STEP = 0.8  # by which the evidence is discounted each time that resampling disagrees
-LEAST_EVIDENCE = 1e-6
+DISCOUNT = 0.8  # by which the evidence is discounted each time that resampling disagrees
+LEAST_SHARE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
-    population: Population
+class ThresholdPolicy:
+    dataset: WeightedDataset
     column: int
-    ladder: Ladder  # under each period's capacity, if there is one
+    cumulative: CumulativeCounts  # under each period's capacity, if there is one
     unqueued: Candidates  # as if every raised case were reviewed
     by_capacity: dict[float, Candidates]  # under other capacities in each period
     given: float | None  # a fixed threshold, or the one that the earlier periods chose
-    promised: "Plan | None"
+    promised: "ThresholdPolicy | None"
 
     @property
     def chooses(self) -> bool:
-        return self.given is None and self.population.options.chooses
+        return self.given is None and self.dataset.options.chooses
 
     @property
     def limits(self) -> Limits:
         """A queue keeps to the capacity by itself."""
-        limits = self.population.options.limits
-        return limits if self.ladder.queue is None else replace(limits, capacity=None)
+        limits = self.dataset.options.limits
+        return limits if self.cumulative.queue is None else replace(limits, capacity=None)
 
     @cached_property
-    def evidence(self) -> float:
+    def effective_share(self) -> float:
         """The share of the effective cases on which an assurance may count.
 
         With weights or clusters, it is lowered until a resampled bound agrees with the choice.
         """
-        population = self.population
-        is_plain = population.survey.clusters is None and np.allclose(
-            population.effective_cases, population.census.cases
+        dataset = self.dataset
+        is_plain = dataset.scan.clusters is None and np.allclose(
+            dataset.effective_cases, dataset.totals.cases
         )
-        if population.options.assurance is None or is_plain:
+        if dataset.options.assurance is None or is_plain:
             return 1
-        share, refuted = independent_share(self.unqueued, population, self.column), set()
-        while share > LEAST_EVIDENCE:
-            bounded = assured(self.ladder.candidates(), population, share)
+        share, refuted = independent_share(self.unqueued, dataset, self.column), set()
+        while share > LEAST_SHARE:
+            bounded = assured(self.cumulative.candidates(), dataset, share)
             index = choose(bounded, self.limits)
             if shortfall(bounded, self.limits)[index]:
                 break
             if index not in refuted and self._is_assured(float(bounded.thresholds[index])):
                 break
             refuted.add(index)
-            share *= DOUBT_STEP
+            share *= DISCOUNT
         return share
 
     def _is_assured(self, threshold: float) -> bool:
-        population, limits = self.population, self.limits
-        if population.sample_size < LEAST_SAMPLE:
+        dataset, limits = self.dataset, self.limits
+        if dataset.sample_size < LEAST_SAMPLE:
             return False
-        (outcome,) = resampled(population, [self.rule_at(threshold)], adverse=True)
-        tail = 1 - (population.options.assurance or 0)
+        (outcome,) = resampled(dataset, [self.rule_at(threshold)], adverse=True)
+        tail = 1 - (dataset.options.assurance or 0)
         wanted = (outcome.recall, limits.min_recall), (outcome.precision, limits.min_precision)
         return all(
-            outcome.spread.bound(values, "share", tail) >= least
+            outcome.interval.bound(values, "share", tail) >= least
             for values, least in wanted
             if least
         )
@@ -78,21 +78,21 @@ class Plan:
     def _bounded(self, candidates: Candidates, share: float = 1) -> Candidates:
         if not self.chooses:
             return candidates
-        return assured(candidates, self.population, self.evidence * share)
+        return assured(candidates, self.dataset, self.effective_share * share)
 
     @cached_property
     def candidates(self) -> Candidates:
-        return self._bounded(self.ladder.candidates())
+        return self._bounded(self.cumulative.candidates())
 
     @cached_property
     def index(self) -> int | None:
         if self.given is not None:
-            return int(np.searchsorted(-self.ladder.thresholds, -self.given))
+            return int(np.searchsorted(-self.cumulative.thresholds, -self.given))
         return choose(self.candidates, self.limits) if self.chooses else None
 
     @property
     def threshold(self) -> float | None:
-        return None if self.index is None else float(self.ladder.thresholds[self.index])
+        return None if self.index is None else float(self.cumulative.thresholds[self.index])
 
     @cached_property
     def shortfall(self) -> float:
@@ -100,31 +100,33 @@ class Plan:
         own = 0 if self.index is None else shortfall(self.candidates, self.limits)[self.index]
         return max(float(own), self.promised.shortfall if self.promised else 0)
 
-    def rule_at(self, threshold: float) -> Rule:
-        return Rule(self.column, threshold, self.ladder.queue)
+    def rule_at(self, threshold: float) -> DecisionRule:
+        return DecisionRule(self.column, threshold, self.cumulative.queue)
 
     @property
-    def rule(self) -> Rule | None:
+    def rule(self) -> DecisionRule | None:
         return None if self.threshold is None else self.rule_at(self.threshold)
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        return None if self.rule is None else resampled(self.population, [self.rule])[0]
+        return None if self.rule is None else resampled(self.dataset, [self.rule])[0]
 
     @cached_property
     def cross_validated(self) -> Outcome | None:
         """Each fold is flagged by a threshold chosen on the others. None if those lack a class."""
-        by_fold, thresholds = self.population.census.by_fold, np.zeros(FOLDS)
-        if self.ladder.folds == 1:
+        by_fold, thresholds = self.dataset.totals.by_fold, np.zeros(FOLDS)
+        if self.cumulative.folds == 1:
             return None
         for fold in range(FOLDS):
             others = np.delete(by_fold, fold, axis=1).sum(axis=1)
             if not others.all():
                 return None
             share = others[0] / by_fold[0].sum()
-            candidates = self._bounded(self.ladder.candidates(without_fold=fold), share)
+            candidates = self._bounded(self.cumulative.candidates(without_fold=fold), share)
             thresholds[fold] = candidates.thresholds[choose(candidates, self.limits)]
-        return resampled(self.population, [Rule(self.column, thresholds, self.ladder.queue)])[0]
+        return resampled(
+            self.dataset, [DecisionRule(self.column, thresholds, self.cumulative.queue)]
+        )[0]
 
     @property
     def held_out(self) -> Outcome | None:
@@ -136,7 +138,7 @@ class Plan:
         slack = {"capacity": None, "min_recall": 0, "min_precision": None}  # 0 keeps the objective
         binding = []
         for name in (limit.name for limit in fields(Limits)):
-            if self.chooses and getattr(self.population.options, name) is not None:
+            if self.chooses and getattr(self.dataset.options, name) is not None:
                 among = self._bounded(self.unqueued) if name == "capacity" else self.candidates
                 if choose(among, replace(self.limits, **{name: slack[name]})) != self.index:
                     binding.append(name)
@@ -144,7 +146,7 @@ class Plan:
 
     def capacity_steps(self) -> list[tuple[float, Candidates, int]]:
         """The choice made again with less and with more capacity, where it meets the limits."""
-        steps, own = [], self.population.options.capacity
+        steps, own = [], self.dataset.options.capacity
         for capacity in (own * factor for factor in CAPACITY_FACTORS if own and self.chooses):
             candidates, limits = self.candidates, replace(self.limits, capacity=capacity)
             if self.by_capacity:
@@ -155,17 +157,22 @@ class Plan:
         return steps
 
 
-def plan(
-    population: Population, model: int, given: float | None, promised: Plan | None = None
-) -> Plan:
-    column, capacity = population.ranking(model), population.options.capacity
-    folded = bool(population.census.by_fold.any())
-    if capacity is None or population.survey.periods is None:
-        (ladder,) = ladders(population, column, [None], folded)
-        return Plan(population, column, ladder, ladder.candidates(), {}, given, promised)
+def policy(
+    dataset: WeightedDataset,
+    model: int,
+    given: float | None,
+    promised: ThresholdPolicy | None = None,
+) -> ThresholdPolicy:
+    column, capacity = dataset.ranking(model), dataset.options.capacity
+    folded = bool(dataset.totals.by_fold.any())
+    if capacity is None or dataset.scan.periods is None:
+        (cumulative,) = cumulative_counts(dataset, column, [None], folded)
+        return ThresholdPolicy(
+            dataset, column, cumulative, cumulative.candidates(), {}, given, promised
+        )
     others = [capacity * factor for factor in CAPACITY_FACTORS if given is None]
-    wanted: list[Queue | None] = [*queues(population, column, [capacity, *others]), None]
-    ladder, *rest = ladders(population, column, wanted, folded)
+    wanted: list[ReviewQueue | None] = [*queues(dataset, column, [capacity, *others]), None]
+    cumulative, *rest = cumulative_counts(dataset, column, wanted, folded)
     *stepped, unqueued = (each.candidates() for each in rest)
     by_capacity = dict(zip(others, stepped, strict=True))
-    return Plan(population, column, ladder, unqueued, by_capacity, given, promised)
+    return ThresholdPolicy(dataset, column, cumulative, unqueued, by_capacity, given, promised)

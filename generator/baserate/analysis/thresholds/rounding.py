@@ -5,8 +5,8 @@ from decimal import ROUND_FLOOR, Decimal
 
 import numpy as np
 
-from baserate.analysis.streaming.dataset import Population
-from baserate.analysis.thresholds.policy import Plan
+from baserate.analysis.streaming.dataset import WeightedDataset
+from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.arrays import Floats
 from baserate.metrics.decisions import FLAG_NOTHING
 
@@ -21,30 +21,33 @@ def shortest(threshold: float, next_below: float) -> float:
     return threshold
 
 
-def _next_below(population: Population, column: int, thresholds: Floats) -> Floats:
+def _next_below(dataset: WeightedDataset, column: int, thresholds: Floats) -> Floats:
     """The highest score under each threshold. It is the next cut, or in the gap above that."""
-    cuts = population.survey.cuts[column]
-    passed = np.searchsorted(-cuts, -thresholds, side="right")
-    below, is_near = np.append(cuts, -np.inf)[passed], np.zeros(2 * len(cuts) + 1, dtype=bool)
+    candidates = dataset.scan.thresholds[column]
+    passed = np.searchsorted(-candidates, -thresholds, side="right")
+    below, is_near = (
+        np.append(candidates, -np.inf)[passed],
+        np.zeros(2 * len(candidates) + 1, dtype=bool),
+    )
     is_near[2 * passed] = True
-    for block in population.rows.where(lambda block: is_near[block.places[:, column]]):
+    for block in dataset.rows.where(lambda block: is_near[block.bin_index[:, column]]):
         scores = np.sort(np.append(block.scores[:, column], -np.inf))
         np.maximum(below, scores[np.searchsorted(scores, thresholds) - 1], out=below)
     return below
 
 
-class Spelling:
+class ThresholdFormatter:
     """Of some thresholds of one plan. Each short form flags the same cases, in every period."""
 
-    def __init__(self, plan: Plan, thresholds: Iterable[float]) -> None:
-        options = plan.population.options
+    def __init__(self, policy: ThresholdPolicy, thresholds: Iterable[float]) -> None:
+        options = policy.dataset.options
         self.sign = -1 if options.lower_is_positive else 1
         wanted = np.array(sorted(set(thresholds) - {FLAG_NOTHING}))
-        parts = (part.population for part in (plan, plan.promised) if part)
-        below = np.max([_next_below(part, plan.column, wanted) for part in parts], axis=0)
+        parts = (part.dataset for part in (policy, policy.promised) if part)
+        below = np.max([_next_below(part, policy.column, wanted) for part in parts], axis=0)
         self.short = dict(zip(wanted, map(shortest, wanted.tolist(), below.tolist()), strict=True))
-        if options.threshold is not None and plan.given is not None:
-            self.short[plan.given] = plan.given  # the user's own is left as they wrote it
+        if options.threshold is not None and policy.given is not None:
+            self.short[policy.given] = policy.given  # the user's own is left as they wrote it
 
     def exact(self, threshold: float) -> float | None:
         """None means that nothing is flagged."""

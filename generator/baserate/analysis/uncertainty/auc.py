@@ -12,7 +12,7 @@ import numpy as np
 
 from baserate.analysis.results import AucDifference, AucEstimate
 from baserate.analysis.streaming.blocks import Block
-from baserate.analysis.streaming.dataset import LEAST_SAMPLE, Population
+from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.arrays import Floats
 from baserate.metrics import intervals
 from baserate.metrics.curve import Curve, steps
@@ -21,44 +21,44 @@ from baserate.reading.cases import sums
 
 
 @dataclass(frozen=True, eq=False)
-class Areas:
+class ModelAuc:
     curve: Curve
     roc_auc: AucEstimate
     average_precision: Estimate
 
 
 @dataclass(frozen=True)
-class Gap:
+class AucComparison:
     roc_auc: AucDifference
     average_precision: Estimate
     ap_p_value: float | None
 
 
-def measure(population: Population, models: int) -> tuple[list[Areas], list[Gap]]:
+def measure(dataset: WeightedDataset, models: int) -> tuple[list[ModelAuc], list[AucComparison]]:
     curves, tables = [], []
     for model in range(models):
-        totals = population.by_place(model)
-        curves.append(population.curve(model, totals))
-        tables.append(_influence(population, model, curves[-1], totals))
-    errors = _standard_errors(population, tables)
+        totals = dataset.by_bin(model)
+        curves.append(dataset.curve(model, totals))
+        tables.append(_influence(dataset, model, curves[-1], totals))
+    errors = _standard_errors(dataset, tables)
     measured = [
-        Areas(curve, _roc_auc(population, curve, roc), _average_precision(population, curve, ap))
+        ModelAuc(curve, _roc_auc(dataset, curve, roc), _average_precision(dataset, curve, ap))
         for curve, (roc, ap) in zip(curves, errors, strict=False)
     ]
     pairs = zip(curves[1:], errors[models:], strict=True)
-    return measured, [_gap(population, curves[0], curve, *ses) for curve, ses in pairs]
+    return measured, [_gap(dataset, curves[0], curve, *ses) for curve, ses in pairs]
 
 
-def _influence(population: Population, model: int, curve: Curve, totals: Floats) -> Floats:
+def _influence(dataset: WeightedDataset, model: int, curve: Curve, totals: Floats) -> Floats:
     """Of a unit of weight on ROC-AUC and on AP: for positives by place, then for negatives."""
-    sides, places = np.nonzero(totals)
-    labels, scores = sides == 0, population.scores_by_place(model)[places]
+    sides, bin_index = np.nonzero(totals)
+    labels, scores = sides == 0, dataset.scores_by_bin(model)[bin_index]
     ap = intervals.ap_influence(curve, labels, scores)
-    if population.fixes_prevalence:  # then more of a whole class changes nothing
-        ap -= (sums(sides, ap * totals[sides, places]) / population.census.mass)[sides]
+    if dataset.fixes_prevalence:  # then more of a whole class changes nothing
+        ap -= (sums(sides, ap * totals[sides, bin_index]) / dataset.totals.sample_weight)[sides]
     table = np.zeros((2, *totals.shape))
-    table[:, sides, places] = intervals.roc_auc_influence(curve, labels, scores), ap
-    table *= np.reshape(population.scale, (2, 1))
+    table[:, sides, bin_index] = intervals.roc_auc_influence(curve, labels, scores), ap
+    table *= np.reshape(dataset.scale, (2, 1))
     return table.reshape(2, -1)
 
 
@@ -66,7 +66,7 @@ def _of_rows(block: Block, tables: list[Floats]) -> list[Floats]:
     """One case's influence on each area: of each model, then of each gap."""
     own = []
     for model, table in enumerate(tables):
-        cells = ~block.labels * (table.shape[1] // 2) + block.places[:, model]
+        cells = ~block.labels * (table.shape[1] // 2) + block.bin_index[:, model]
         own += [
             area[cells] if block.weight is None else area[cells] * block.weight for area in table
         ]
@@ -78,92 +78,96 @@ def _with_gaps(own: list[Floats]) -> Iterator[Floats]:
     yield from (area - own[index % 2] for index, area in enumerate(own[2:]))
 
 
-def _standard_errors(population: Population, tables: list[Floats]) -> list[list[float | None]]:
+def _standard_errors(dataset: WeightedDataset, tables: list[Floats]) -> list[list[float | None]]:
     """Of ROC-AUC and of AP: for each model, then for each gap."""
-    if population.sample_size < LEAST_SAMPLE:
+    if dataset.sample_size < LEAST_SAMPLE:
         return [[None, None]] * (2 * len(tables) - 1)
-    of_units = _of_cases if population.survey.clusters is None else _of_clusters
-    errors: list[list[float | None]] = np.reshape(of_units(population, tables), (-1, 2)).tolist()
+    of_units = _of_cases if dataset.scan.clusters is None else _of_clusters
+    errors: list[list[float | None]] = np.reshape(of_units(dataset, tables), (-1, 2)).tolist()
     return errors
 
 
-def _of_clusters(population: Population, tables: list[Floats]) -> list[float]:
-    totals = np.zeros((2 * len(tables), population.cluster_count or 0))
-    for block in population.rows:
+def _of_clusters(dataset: WeightedDataset, tables: list[Floats]) -> list[float]:
+    totals = np.zeros((2 * len(tables), dataset.cluster_count or 0))
+    for block in dataset.rows:
         assert block.cluster is not None
         for total, influence in zip(totals, _of_rows(block, tables), strict=True):
             np.add.at(
                 total, block.cluster, influence if block.count is None else influence * block.count
             )
-    present = list(totals[:, population.census.by_cluster.any(axis=0)])
+    present = list(totals[:, dataset.totals.by_cluster.any(axis=0)])
     return [float(np.std(row, ddof=1)) * math.sqrt(len(row)) for row in _with_gaps(present)]
 
 
-def _of_cases(population: Population, tables: list[Floats]) -> list[float]:
+def _of_cases(dataset: WeightedDataset, tables: list[Floats]) -> list[float]:
     moments = np.zeros((4 * len(tables) - 2, 2, 2))  # of influences and their squares, by class
-    for block in population.rows:
+    for block in dataset.rows:
         counts = np.stack([block.labels, ~block.labels]) * block.repeats
         for total, influence in zip(moments, _with_gaps(_of_rows(block, tables)), strict=True):
             total += [np.einsum("ij,j->i", counts, power) for power in (influence, influence**2)]
-    errors, sizes = [], population.census.cases
+    errors, sizes = [], dataset.totals.cases
     for index, (first, second) in enumerate(moments):
         strata = list(zip(sizes, first, second, strict=True))
-        if index % 2 and not population.fixes_prevalence:  # AP then varies with the classes' sizes
+        if index % 2 and not dataset.fixes_prevalence:  # AP then varies with the classes' sizes
             strata = [(sizes.sum(), first.sum(), second.sum())]
         variance = sum((b - a * a / n) * n / (n - 1) for n, a, b in strata if n > 1)
         errors.append(math.sqrt(max(variance, 0)))
     return errors
 
 
-def _ap_doubt(population: Population, curve: Curve) -> float:
+def _ap_pseudo_observation_shift(dataset: WeightedDataset, curve: Curve) -> float:
     """Sampled negatives are often absent from the top of the list, which no variance can show.
 
     So imagine half a negative there, with the weight that it has beyond a positive's.
     """
-    positive, negative = population.heavy[0] * population.scale
+    positive, negative = dataset.size_biased_mean[0] * dataset.scale
     table = steps(curve)
-    doubted = table.tp / (table.tp + table.fp + max(negative - positive, 0) / 2)
-    return float(np.average(table.precision - doubted, weights=table.gained))
+    lowered = table.tp / (table.tp + table.fp + max(negative - positive, 0) / 2)
+    return float(np.average(table.precision - lowered, weights=table.gained))
 
 
-def degrees(population: Population) -> float:
-    return max(population.sample_size - 1, 1)
+def degrees(dataset: WeightedDataset) -> float:
+    return max(dataset.sample_size - 1, 1)
 
 
-def _roc_auc(population: Population, curve: Curve, se: float | None) -> AucEstimate:
+def _roc_auc(dataset: WeightedDataset, curve: Curve, se: float | None) -> AucEstimate:
     value = curve.roc_auc()
     if se is None:
         return AucEstimate(value)
-    interval = intervals.roc_auc_interval(value, se, population.sample_size)
-    interval = intervals.with_a_stray(interval, se, min(population.effective_cases))
+    interval = intervals.roc_auc_interval(value, se, dataset.sample_size)
+    interval = intervals.add_pseudo_observation(interval, se, min(dataset.effective_cases))
     return AucEstimate(value, interval.low, interval.high, se)
 
 
-def _average_precision(population: Population, curve: Curve, se: float | None) -> Estimate:
-    value, positives = curve.average_precision(), population.effective_cases[0]
-    is_weighted = population.census.is_weighted or population.options.prevalence
-    if not is_weighted and population.survey.clusters is None:
+def _average_precision(dataset: WeightedDataset, curve: Curve, se: float | None) -> Estimate:
+    value, positives = curve.average_precision(), dataset.effective_cases[0]
+    is_weighted = dataset.totals.is_weighted or dataset.options.prevalence
+    if not is_weighted and dataset.scan.clusters is None:
         return intervals.ap_interval(value, positives)
     if se is None:
         return Estimate(value)
-    margin = se * intervals.t_quantile(degrees(population))
-    least = max(value - _ap_doubt(population, curve), value * 1e-12)
-    doubted = intervals.ap_interval(least, positives, margin)
-    return replace(intervals.ap_interval(value, positives, margin), low=doubted.low)
+    margin = se * intervals.t_quantile(degrees(dataset))
+    least = max(value - _ap_pseudo_observation_shift(dataset, curve), value * 1e-12)
+    lowered = intervals.ap_interval(least, positives, margin)
+    return replace(intervals.ap_interval(value, positives, margin), low=lowered.low)
 
 
 def _gap(
-    population: Population, old: Curve, new: Curve, roc_se: float | None, ap_se: float | None
-) -> Gap:
+    dataset: WeightedDataset, old: Curve, new: Curve, roc_se: float | None, ap_se: float | None
+) -> AucComparison:
     roc, ap = new.roc_auc() - old.roc_auc(), new.average_precision() - old.average_precision()
     if roc_se is None or ap_se is None:
-        return Gap(AucDifference(roc), Estimate(ap), None)
-    few = degrees(population)
-    many = math.inf if population.survey.clusters is None else few
+        return AucComparison(AucDifference(roc), Estimate(ap), None)
+    few = degrees(dataset)
+    many = math.inf if dataset.scan.clusters is None else few
     interval = intervals.difference(roc, roc_se * intervals.t_quantile(many))
     reach = intervals.t_quantile(few)
-    margin = math.hypot(ap_se * reach, _ap_doubt(population, old), _ap_doubt(population, new))
-    return Gap(
+    margin = math.hypot(
+        ap_se * reach,
+        _ap_pseudo_observation_shift(dataset, old),
+        _ap_pseudo_observation_shift(dataset, new),
+    )
+    return AucComparison(
         AucDifference(roc, interval.low, interval.high, intervals.p_value(roc, roc_se, many)),
         intervals.difference(ap, margin),
         intervals.p_value(ap, margin / reach, few),

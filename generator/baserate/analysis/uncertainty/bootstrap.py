@@ -28,7 +28,7 @@ def _exponentials(seed: int, replicates: int) -> Floats:
     return np.random.default_rng([seed, 1]).standard_exponential((DRAWN_UNITS, replicates))
 
 
-class Units:
+class BayesianBootstrap:
     """Takes tables with a row for each total and a column for each kind of unit."""
 
     def __init__(self, totals: int) -> None:
@@ -78,7 +78,7 @@ def share_of(part: Floats, rest: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Spread:
+class BootstrapInterval:
     """Replicates of few clusters spread too little, so they are stretched as Student's t would."""
 
     clusters: float | None = None  # their effective number
@@ -98,15 +98,17 @@ class Spread:
         end = float(np.interp(quantile * (len(known) - 1), np.arange(len(known)), known))
         if self.clusters is None or quantile == 0.5:
             return end
-        stretch = special.stdtrit(self._degrees, quantile) / special.ndtri(quantile) * self._shrunk
+        t_inflation = (
+            special.stdtrit(self._degrees, quantile) / special.ndtri(quantile) * self._shrunk
+        )
         if kind == "share" and 0 < value < 1 and 0 < end < 1:
             centre = special.logit(value)
-            return float(special.expit(centre + stretch * (special.logit(end) - centre)))
+            return float(special.expit(centre + t_inflation * (special.logit(end) - centre)))
         if kind == "amount" and value > 0 and end > 0:
             # Uneven clusters are skewed, and a sample that lacks the large one looks steady too.
             skew = min(max(math.log(end / value) / Z, 0), MOST_SKEW)
-            return float(value * (end / value) ** (stretch * (1 + skew)))
-        end = float(value + stretch * (end - value))
+            return float(value * (end / value) ** (t_inflation * (1 + skew)))
+        end = float(value + t_inflation * (end - value))
         return end if kind == "difference" else min(max(end, 0), 1 if kind == "share" else math.inf)
 
     def chance_of_at_most(self, values: Floats, limit: float) -> float:

@@ -11,24 +11,24 @@ from baserate.metrics.intervals import UPPER, Estimate, Z, t_quantile
 
 
 @dataclass(frozen=True)
-class Amount:
+class WeightedTotal:
     """A weighted total, and what one of its cases weighs, or would weigh if it has none."""
 
     total: float
     unit: float
 
 
-def amount(total: float, squares: float, usual: float, scale: float = 1) -> Amount:
+def amount(total: float, squares: float, usual: float, scale: float = 1) -> WeightedTotal:
     """`squares` is the sum of the squared weights, so that total / unit is Kish's count."""
-    return Amount(scale * total, scale * (squares / total if total and squares else usual))
+    return WeightedTotal(scale * total, scale * (squares / total if total and squares else usual))
 
 
-def share(part: Amount, rest: Amount, widening: float = 1) -> Estimate:
+def share(part: WeightedTotal, rest: WeightedTotal, design_effect: float = 1) -> Estimate:
     """Jeffreys' interval on the effective counts, each divided by `widening`."""
     if not part.total + rest.total:
         return Estimate(None)
     value = part.total / (part.total + rest.total)
-    counts = [side.total / side.unit / widening + 0.5 for side in (part, rest)]
+    counts = [side.total / side.unit / design_effect + 0.5 for side in (part, rest)]
     ends = []
     for tail in (1 - UPPER, UPPER):
         inside = float(special.betaincinv(counts[0], counts[1], tail)) * part.unit
@@ -43,7 +43,7 @@ def degrees_of_freedom(squares: float, fourth_powers: float, units: float) -> fl
     return max(min(2 / unevenness if unevenness > 0 else math.inf, units - 1), 1)
 
 
-def widening(influence: Floats, independent_variance: float, sample_size: float) -> float:
+def design_effect(influence: Floats, independent_variance: float, sample_size: float) -> float:
     """How many times the variance of independent cases to allow, from each cluster's influence."""
     clusters, squares = len(influence), float(influence @ influence)
     if clusters < 2 or not independent_variance:

@@ -3,20 +3,20 @@
 import numpy as np
 from scipy import special
 
-from baserate.analysis.streaming.dataset import Population
+from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.metrics.curve import Curve, steps
 
 LARGE = 1e4  # from here a logarithm is more precise than a difference of digammas
 
 
-def lightest_positive(population: Population) -> float:
+def lightest_positive(dataset: WeightedDataset) -> float:
     """The least that one positive weighs in a period."""
     least = np.inf
-    for block in population.raw:
+    for block in dataset.raw:
         if block.weight is None:
-            return population.scale[0]
+            return dataset.scale[0]
         least = block.weight.min(where=block.labels & (block.weight > 0), initial=least)
-    return population.scale[0] * float(least)
+    return dataset.scale[0] * float(least)
 
 
 def ap_tie_range(curve: Curve, lightest: float) -> tuple[float, float]:

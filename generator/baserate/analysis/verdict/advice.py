@@ -19,12 +19,12 @@ GAPS = {
 
 
 def use(facts: Facts) -> Said:
-    plan, sentences = facts.plan, []
-    outcome = plan.held_out or plan.outcome
-    if not plan.index and "capacity" in facts.model.binding_limits:
+    policy, sentences = facts.policy, []
+    outcome = policy.held_out or policy.outcome
+    if not policy.index and "capacity" in facts.model.binding_limits:
         sentences = ["No threshold catches a positive within the capacity."]
-    elif outcome and not (plan.index and outcome.alerts[0]):
-        where = facts.where if plan.index else ""
+    elif outcome and not (policy.index and outcome.alerts[0]):
+        where = facts.where if policy.index else ""
         sentences = [
             f"{where}no positive is caught, of {facts.each_period(facts.period.positives)}."
         ]
@@ -63,7 +63,7 @@ def cannot_tell(facts: Facts) -> Said:
     comparison = max(contenders(facts.models, facts.comparisons), key=gain)
     gap = next(_gap(facts, comparison, 1 if gain(comparison) >= 0 else -1))
     sentences = [gap, *_why_unclear(facts, comparison)]
-    if comparison.basis == "areas" and facts.plan.threshold is None:
+    if comparison.basis == "areas" and facts.policy.threshold is None:
         sentences.append("Costs or limits would say which part of the ranking matters.")
     meanwhile = f": keep {facts.name} for now" if facts.model.meets_limits else ""
     return f"Cannot tell which model is best{meanwhile}", [*sentences, *_what_to_expect(facts)]
@@ -131,4 +131,4 @@ def _what_to_expect(facts: Facts) -> Iterator[str]:
         if promised and promised.saving.value is not None:
             yield f"The earlier periods promised {fine(promised.saving.value)}."
     yield from against_baselines(facts)
-    yield from constraint_notes.of_advice(facts.plan, facts.model, facts.period)
+    yield from constraint_notes.of_advice(facts.policy, facts.model, facts.period)

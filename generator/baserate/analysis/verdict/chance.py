@@ -8,50 +8,50 @@ from scipy import special
 from baserate.analysis.results import AucEstimate
 from baserate.analysis.thresholds import outcomes
 from baserate.analysis.thresholds.outcomes import Outcome
-from baserate.analysis.thresholds.policy import Plan
+from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.uncertainty.auc import degrees
 
 ALPHA = 0.04  # for each of the two tests, so that noise passes one in well under 10% of files
 
 
-def beats_chance(plans: Sequence[Plan], roc_aucs: Sequence[AucEstimate]) -> bool:
-    alpha = ALPHA / len(plans)
-    return any(_p_of_area(*pair) <= alpha for pair in zip(plans, roc_aucs, strict=True)) or any(
-        _p_of_precision(plan) <= alpha for plan in plans
+def beats_chance(policies: Sequence[ThresholdPolicy], roc_aucs: Sequence[AucEstimate]) -> bool:
+    alpha = ALPHA / len(policies)
+    return any(_p_of_area(*pair) <= alpha for pair in zip(policies, roc_aucs, strict=True)) or any(
+        _p_of_precision(policy) <= alpha for policy in policies
     )
 
 
-def _p_of_area(plan: Plan, roc_auc: AucEstimate) -> float:
+def _p_of_area(policy: ThresholdPolicy, roc_auc: AucEstimate) -> float:
     """One-sided, on the logit scale like its interval."""
-    value, population = roc_auc.value or 0, plan.population
+    value, dataset = roc_auc.value or 0, policy.dataset
     if roc_auc.se is None or value <= 0.5 + 1e-12:
         return 1
     if roc_auc.se < 1e-12 or value >= 1:  # no spread: as a sign test on the units
-        return float(0.5 ** min(population.effective_cases))
+        return float(0.5 ** min(dataset.effective_cases))
     statistic = float(special.logit(value)) * value * (1 - value) / roc_auc.se
-    return float(special.stdtr(degrees(population), -statistic))
+    return float(special.stdtr(degrees(dataset), -statistic))
 
 
-def _p_of_precision(plan: Plan) -> float:
+def _p_of_precision(policy: ThresholdPolicy) -> float:
     """Against the prevalence: so a model that is right only at the very top is not noise."""
-    outcome, mass, least = plan.held_out, plan.population.census.mass, 0.0
+    outcome, sample_weight, least = policy.held_out, policy.dataset.totals.sample_weight, 0.0
     if outcome is None or not outcome.alerts[0]:
         # Its threshold is a positive's score, so the false alarms just below it are added back.
-        outcome, least = _at_the_top(plan), mass[0] / mass.sum()
+        outcome, least = _at_the_top(policy), sample_weight[0] / sample_weight.sum()
     recall, false_positive_rate = outcome.recall, 1 - outcome.specificity
-    resampled = outcome.spread.chance_of_at_most(recall - false_positive_rate, 0)
+    resampled = outcome.interval.chance_of_at_most(recall - false_positive_rate, 0)
     # Resampling is too hopeful of one or two catches, so a binomial test must agree.
-    positives, negatives = plan.population.effective_cases
+    positives, negatives = policy.dataset.effective_cases
     caught = positives * recall[0]
     flagged = (caught + negatives * false_positive_rate[0]) / (positives + negatives)
     exact = special.betainc(caught, positives - caught + 1, max(flagged, least)) if caught else 1
     return max(resampled, float(exact))
 
 
-def _at_the_top(plan: Plan) -> Outcome:
+def _at_the_top(policy: ThresholdPolicy) -> Outcome:
     """Flags about as many cases as there are positives, a rule that no label helped to choose."""
-    population = plan.population
-    alerts = np.cumsum(population.by_place(plan.column).sum(axis=0))
-    place = np.searchsorted(alerts, population.census.mass[0]).clip(1, len(alerts) - 2)
-    threshold = population.survey.cuts[plan.column][(place - 1) // 2]
-    return outcomes.resampled(population, [outcomes.Rule(plan.column, float(threshold))])[0]
+    dataset = policy.dataset
+    alerts = np.cumsum(dataset.by_bin(policy.column).sum(axis=0))
+    place = np.searchsorted(alerts, dataset.totals.sample_weight[0]).clip(1, len(alerts) - 2)
+    threshold = dataset.scan.thresholds[policy.column][(place - 1) // 2]
+    return outcomes.resampled(dataset, [outcomes.DecisionRule(policy.column, float(threshold))])[0]

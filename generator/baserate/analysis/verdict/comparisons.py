@@ -8,8 +8,8 @@ import numpy as np
 from baserate.analysis.options import Options
 from baserate.analysis.results import UNDEFINED, Basis, Comparison, Model, Standing
 from baserate.analysis.thresholds import outcomes
-from baserate.analysis.thresholds.policy import Plan
-from baserate.analysis.uncertainty.auc import Gap
+from baserate.analysis.thresholds.policy import ThresholdPolicy
+from baserate.analysis.uncertainty.auc import AucComparison
 from baserate.analysis.uncertainty.bootstrap import TAIL, net
 from baserate.arrays import Floats
 from baserate.metrics.decisions import ROUNDING, choose, limited
@@ -24,7 +24,7 @@ GAINS = {
     "areas": ("average_precision", 1),
 }
 LIMITED = {"capacity": "alerts", "min_recall": "recall", "min_precision": "precision"}
-LUCK_STEPS = 41  # quantiles at which the threshold is chosen again; the rest are interpolated
+ERROR_QUANTILES = 41  # quantiles at which the threshold is chosen again; the rest are interpolated
 
 
 def _basis(options: Options) -> Basis:
@@ -48,7 +48,7 @@ def gain(comparison: Comparison) -> float:
     return float(good * getattr(comparison, name).value)
 
 
-def _on_areas(gap: Gap) -> tuple[int, float]:
+def _on_areas(gap: AucComparison) -> tuple[int, float]:
     """One area must differ clearly, and the other must not lean the opposite way."""
     differences = gap.roc_auc, gap.average_precision
     sign = next(filter(None, map(clear_sign, differences)), 0)
@@ -58,42 +58,42 @@ def _on_areas(gap: Gap) -> tuple[int, float]:
     return sign, 2 * min(known, default=1)  # chance has two tries
 
 
-def _at_its_limits(plan: Plan, outcome: outcomes.Outcome) -> dict[str, Floats]:
+def _at_its_limits(policy: ThresholdPolicy, outcome: outcomes.Outcome) -> dict[str, Floats]:
     """A model's totals, with the threshold moved in each replicate to meet the limits there.
 
     A threshold set by a limit follows the sample's luck. Held fixed, it would make one of two
     equal models look clearly better. So each replicate's luck is taken off the limit, and the
     threshold is chosen again. NaN marks a replicate whose recall no threshold reaches.
     """
-    candidates, limits = plan.candidates, plan.limits
+    candidates, limits = policy.candidates, policy.limits
     curves = {"alerts": candidates.alerts, "catches": candidates.tp, "cost": candidates.cost}
     totals = {name: getattr(outcome, name) for name, curve in curves.items() if curve is not None}
-    for limit, reachable in limited(candidates, limits).items() if plan.chooses else ():
+    for limit, reachable in limited(candidates, limits).items() if policy.chooses else ():
         bound, measured = getattr(limits, limit), getattr(outcome, LIMITED[limit])
-        luck = np.nan_to_num(measured - measured[0])
-        tried = np.union1d(np.quantile(luck, np.linspace(0, 1, LUCK_STEPS)), 0)
+        error = np.nan_to_num(measured - measured[0])
+        tried = np.union1d(np.quantile(error, np.linspace(0, 1, ERROR_QUANTILES)), 0)
         chosen = [choose(candidates, replace(limits, **{limit: max(bound - x, 0)})) for x in tried]
         for name in totals:
-            moved = np.interp(luck, tried, np.asarray(curves[name])[chosen])
+            moved = np.interp(error, tried, np.asarray(curves[name])[chosen])
             totals[name] = totals[name] + (moved - moved[0])
             if limit == "min_recall":
-                totals[name][1:][bound - luck[1:] > reachable.max() + ROUNDING] = np.nan
+                totals[name][1:][bound - error[1:] > reachable.max() + ROUNDING] = np.nan
     return totals
 
 
-def _changes(old: Plan, new: Plan) -> dict[str, tuple[Estimate, float]]:
+def _changes(old: ThresholdPolicy, new: ThresholdPolicy) -> dict[str, tuple[Estimate, float]]:
     """Each difference at the operating points, and its p-value."""
     changes = dict.fromkeys(("cost", "alerts", "catches"), (UNDEFINED, 1.0))
     if old.rule and new.rule:
-        before, after = outcomes.resampled(old.population, [old.rule, new.rule])
+        before, after = outcomes.resampled(old.dataset, [old.rule, new.rule])
         old_totals = _at_its_limits(old, before)
         for name, totals in _at_its_limits(new, after).items():
             change = net(totals, old_totals[name])
             if np.isnan(change).mean() > TAIL:
                 change = change[:1]
             changes[name] = (
-                after.spread.estimate(change, "difference"),
-                after.spread.p_value(change),
+                after.interval.estimate(change, "difference"),
+                after.interval.p_value(change),
             )
     return changes
 
@@ -109,11 +109,11 @@ def holm(p_values: Sequence[float]) -> list[bool]:
 
 
 def compare(
-    plans: Sequence[Plan], names: Sequence[str], gaps: Sequence[Gap]
+    policies: Sequence[ThresholdPolicy], names: Sequence[str], gaps: Sequence[AucComparison]
 ) -> tuple[Comparison, ...]:
-    old, basis = plans[0], _basis(plans[0].population.options)
+    old, basis = policies[0], _basis(policies[0].dataset.options)
     made, p_values = [], []
-    for new, name, gap in zip(plans[1:], names[1:], gaps, strict=True):
+    for new, name, gap in zip(policies[1:], names[1:], gaps, strict=True):
         changes = _changes(old, new)
         if basis == "areas":
             sign, p_value = _on_areas(gap)

@@ -13,7 +13,7 @@ from baserate.analysis.results import (
 )
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE
 from baserate.analysis.thresholds import operating_points
-from baserate.analysis.thresholds.policy import Plan
+from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.verdict import advice, refusals, wording
 from baserate.analysis.verdict.baselines import unbeaten
 from baserate.analysis.verdict.chance import beats_chance
@@ -36,20 +36,20 @@ ADVICE = {
 
 
 def verdict(
-    plans: Sequence[Plan],
+    policies: Sequence[ThresholdPolicy],
     models: Sequence[Model],
     comparisons: Sequence[Comparison],
     preferred: str,
     period: Period,
 ) -> Verdict:
     lead = [model.name for model in models].index(preferred)
-    code = _code(plans, models, comparisons, lead)
+    code = _code(policies, models, comparisons, lead)
     if code == "limits-not-met":
-        lead = min(range(len(plans)), key=lambda index: plans[index].shortfall)
-    plan = plans[lead]
-    outcome = plan.held_out or plan.outcome
-    saving = operating_points.saving(plan.population, outcome) if outcome else UNDEFINED
-    facts = wording.Facts(plans, models, comparisons, period, lead, saving)
+        lead = min(range(len(policies)), key=lambda index: policies[index].shortfall)
+    policy = policies[lead]
+    outcome = policy.held_out or policy.outcome
+    saving = operating_points.saving(policy.dataset, outcome) if outcome else UNDEFINED
+    facts = wording.Facts(policies, models, comparisons, period, lead, saving)
     headline, sentences = (REFUSALS | ADVICE)[code](facts)
     reason = " ".join(each[0].upper() + each[1:] for each in sentences)
     return Verdict(
@@ -60,40 +60,43 @@ def verdict(
         model=models[lead].name,
         rule=wording.rule(facts) if code in ADVICE else None,
         saving=saving,
-        saving_basis=None if saving.value is None else _saving_basis(plan),
+        saving_basis=None if saving.value is None else _saving_basis(policy),
     )
 
 
 def _code(
-    plans: Sequence[Plan], models: Sequence[Model], comparisons: Sequence[Comparison], lead: int
+    policies: Sequence[ThresholdPolicy],
+    models: Sequence[Model],
+    comparisons: Sequence[Comparison],
+    lead: int,
 ) -> Code:
-    plan = plans[lead]
-    if _is_too_little(plan):
+    policy = policies[lead]
+    if _is_too_little(policy):
         return "too-little-data"
-    if not beats_chance(plans, [model.roc_auc for model in models]):
+    if not beats_chance(policies, [model.roc_auc for model in models]):
         return "no-better-than-chance"
     if not any(model.meets_limits for model in models):
         return "limits-not-met"
-    if any(baseline.meets_limits for baseline in unbeaten(plan)):
+    if any(baseline.meets_limits for baseline in unbeaten(policy)):
         return "no-gain"
     if lead:
         return "switch"
     if not comparisons:
-        return "no-goal" if plan.threshold is None else "use"
+        return "no-goal" if policy.threshold is None else "use"
     return "cannot-tell" if contenders(models, comparisons) else "keep"
 
 
-def _is_too_little(plan: Plan) -> bool:
-    parts = [each.population for each in (plan, plan.promised) if each]
+def _is_too_little(policy: ThresholdPolicy) -> bool:
+    parts = [each.dataset for each in (policy, policy.promised) if each]
     fewest = min(min(part.effective_cases) for part in parts)
     return (
-        fewest < refusals.LEAST_CASES * (1 - ROUNDING) or plan.population.sample_size < LEAST_SAMPLE
+        fewest < refusals.LEAST_CASES * (1 - ROUNDING) or policy.dataset.sample_size < LEAST_SAMPLE
     )
 
 
-def _saving_basis(plan: Plan) -> SavingBasis:
-    if plan.promised:
+def _saving_basis(policy: ThresholdPolicy) -> SavingBasis:
+    if policy.promised:
         return "later-periods"
-    if not plan.chooses:
+    if not policy.chooses:
         return "fixed-threshold"
-    return "cross-validated" if plan.cross_validated else "in-sample"
+    return "cross-validated" if policy.cross_validated else "in-sample"

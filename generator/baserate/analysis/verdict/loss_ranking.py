@@ -8,25 +8,25 @@ import numpy as np
 
 from baserate.analysis.calibration.distributions import Distributions
 from baserate.analysis.results import Caution, Model, Period, Verdict
-from baserate.analysis.streaming.prepare import Gathered
+from baserate.analysis.streaming.prepare import PreparedCases
 from baserate.analysis.thresholds import operating_points, temporal_split
 from baserate.analysis.verdict.phrases import per, span
 from baserate.formats import fine
-from baserate.reading.cases import Cases, Reading
+from baserate.reading.cases import Cases, InputMetadata
 
 
 def cautions(
-    gathered: Gathered,
-    reading: Reading,
+    prepared: PreparedCases,
+    metadata: InputMetadata,
     described: tuple[Model, ...],
     scores: Sequence[Distributions],
     decided: Verdict,
     period: Period,
 ) -> Iterator[Caution]:
-    options = gathered.options
+    options = prepared.options
     if not isinstance(options.miss_cost, str):
         return
-    are_known = not reading.has_blank_miss_costs and _negatives_have_amounts(gathered)
+    are_known = not metadata.has_blank_miss_costs and _negatives_have_amounts(prepared)
     if options.rank_by == "loss" and not are_known:
         yield Caution(
             "leaked-amounts",
@@ -38,18 +38,18 @@ def cautions(
     are_risks = lead.lowest >= 0 and lead.highest <= 1 and not options.lower_is_positive
     is_trusted = decided.code not in ("too-little-data", "no-better-than-chance")
     if options.rank_by == "score" and options.chooses and are_known and are_risks and is_trusted:
-        yield from _hint(gathered, described, decided, period)
+        yield from _hint(prepared, described, decided, period)
 
 
-def _negatives_have_amounts(gathered: Gathered) -> bool:
+def _negatives_have_amounts(prepared: PreparedCases) -> bool:
     return any(
         block.miss_cost is not None and np.any(block.miss_cost, where=~block.labels)
-        for block in gathered.raw
+        for block in prepared.raw
     )
 
 
 def _hint(
-    gathered: Gathered, models: tuple[Model, ...], verdict: Verdict, period: Period
+    prepared: PreparedCases, models: tuple[Model, ...], verdict: Verdict, period: Period
 ) -> Iterator[Caution]:
     """For scores within 0..1, with a miss cost known for every case."""
     column, now = [model.name for model in models].index(verdict.model), verdict.saving
@@ -60,12 +60,12 @@ def _hint(
             block, scores=(block.scores[:, column] * block.miss_cost)[:, np.newaxis], by=None
         )
 
-    _, (plan,) = temporal_split.plans(
-        replace(gathered, raw=gathered.raw.map(as_losses)), [verdict.model]
+    _, (policy,) = temporal_split.policies(
+        replace(prepared, raw=prepared.raw.map(as_losses)), [verdict.model]
     )
-    if plan.held_out is None or plan.shortfall:
+    if policy.held_out is None or policy.shortfall:
         return
-    then = operating_points.saving(plan.population, plan.held_out)
+    then = operating_points.saving(policy.dataset, policy.held_out)
     if now.value is None or now.high is None or then.value is None or then.low is None:
         return
     # As if the two savings were independent, which errs towards silence.

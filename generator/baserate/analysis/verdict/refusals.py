@@ -11,25 +11,25 @@ WORTH_A_LOOK = 0.7  # a ROC-AUC that it would be a pity to dismiss
 
 
 def too_little_data(facts: Facts) -> Said:
-    plan = facts.plan
-    places = {plan: ""}
-    if plan.promised:
-        places = {plan: " in the later periods", plan.promised: " in the earlier periods"}
+    policy = facts.policy
+    places = {policy: ""}
+    if policy.promised:
+        places = {policy: " in the later periods", policy.promised: " in the earlier periods"}
     effective, count, noun, where = min(
         (effective, count, noun, where)
         for part, where in places.items()
         for effective, count, noun in zip(
-            part.population.effective_cases,
-            part.population.census.cases,
+            part.dataset.effective_cases,
+            part.dataset.totals.cases,
             ("positive", "negative"),
             strict=True,
         )
     )
     why = f"{how_few(count, effective, noun, where)}, and advice needs at least {LEAST_CASES}."
     if round(effective, 6) >= LEAST_CASES:
-        unit = "period" if plan.population.periods_are_clusters else "cluster"
+        unit = "period" if policy.dataset.periods_are_clusters else "cluster"
         why = (
-            f"All or most of one class{places[plan]} falls in a single {unit}, so nothing shows "
+            f"All or most of one class{places[policy]} falls in a single {unit}, so nothing shows "
             f"how far another {unit} might differ."
         )
     remedy = "Do not act on these figures: collect more."
@@ -65,21 +65,21 @@ def limits_not_met(facts: Facts) -> Said:
     if facts.options.threshold is not None:
         who = {1: "This threshold exceeds", 2: "Both models exceed"}
         headline = f"{who.get(len(facts.models), 'Every model exceeds')} the capacity"
-    elif facts.plan.promised and not facts.plan.promised.shortfall:
+    elif facts.policy.promised and not facts.policy.promised.shortfall:
         headline = "The limits did not hold in the later periods"
     else:
         headline = f"No {'model' if facts.comparisons else 'threshold'} meets the limits"
     nearest = [f"{facts.name} comes nearest."] if facts.comparisons else []
-    missed = constraint_notes.of_limits(facts.plan, facts.period)
+    missed = constraint_notes.of_limits(facts.policy, facts.period)
     return headline, [*nearest, *missed, *against_baselines(facts)]
 
 
 def no_gain(facts: Facts) -> Said:
-    baseline = next(each for each in unbeaten(facts.plan) if each.meets_limits)
+    baseline = next(each for each in unbeaten(facts.policy) if each.meets_limits)
     hopes = [
         f"{quoted(model.name)} may do better, but is not clearly better than {facts.name}."
-        for plan, model in zip(facts.plans, facts.models, strict=True)
-        if model.meets_limits and not any(each.meets_limits for each in unbeaten(plan))
+        for policy, model in zip(facts.policies, facts.models, strict=True)
+        if model.meets_limits and not any(each.meets_limits for each in unbeaten(policy))
     ]
     return f"No gain over flagging {baseline.flags}", [*against_baselines(facts), *hopes[:1]]
 

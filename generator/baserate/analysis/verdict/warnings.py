@@ -9,11 +9,11 @@ import numpy as np
 
 from baserate.analysis.calibration.distributions import Distributions
 from baserate.analysis.results import Caution, Data, Model, Period
-from baserate.analysis.streaming.dataset import Population, kish
+from baserate.analysis.streaming.dataset import WeightedDataset, effective_size
 from baserate.analysis.verdict.phrases import counted, how_few, per, quoted
 from baserate.formats import area, exact, fine, num, pct, whole
 from baserate.metrics.decisions import ROUNDING
-from baserate.reading.cases import COSTS, Reading
+from baserate.reading.cases import COSTS, InputMetadata
 
 CODES = (
     *("few-positives", "few-negatives", "few-clusters", "uneven-weights", "skewed-costs"),
@@ -44,8 +44,10 @@ def beside(code: str, warnings: Iterable[Caution]) -> tuple[Caution, ...]:
     )
 
 
-def of_reading(reading: Reading, data: Data) -> Iterator[Caution]:
-    yield from (Caution(code, message, changes_decision=True) for code, message in reading.warnings)
+def of_input(metadata: InputMetadata, data: Data) -> Iterator[Caution]:
+    yield from (
+        Caution(code, message, changes_decision=True) for code, message in metadata.warnings
+    )
     if data.dropped:
         yield Caution(
             "dropped-rows",
@@ -55,8 +57,10 @@ def of_reading(reading: Reading, data: Data) -> Iterator[Caution]:
         )
 
 
-def of_sample(population: Population, reading: Reading, period: Period) -> Iterator[Caution]:
-    sizes = zip(population.census.cases, population.effective_cases, strict=True)
+def of_sample(
+    dataset: WeightedDataset, metadata: InputMetadata, period: Period
+) -> Iterator[Caution]:
+    sizes = zip(dataset.totals.cases, dataset.effective_cases, strict=True)
     for noun, (count, effective) in zip(("positive", "negative"), sizes, strict=True):
         if effective < FEW_CASES * (1 - ROUNDING):
             yield Caution(
@@ -71,17 +75,15 @@ def of_sample(population: Population, reading: Reading, period: Period) -> Itera
                 f"The weights of the {whole(count)} {noun}s are so uneven that they count as "
                 f"{num(effective)}. The intervals may be a little too narrow.",
             )
-    clusters = population.survey.clusters
-    if clusters is not None and population.sample_size < FEW_CLUSTERS * (1 - ROUNDING):
+    clusters = dataset.scan.clusters
+    if clusters is not None and dataset.sample_size < FEW_CLUSTERS * (1 - ROUNDING):
         yield Caution(
             "few-clusters",
-            f"{_how_few_clusters(population, len(clusters), period)}. With under {FEW_CLUSTERS}, "
+            f"{_how_few_clusters(dataset, len(clusters), period)}. With under {FEW_CLUSTERS}, "
             "the intervals are rough.",
             changes_decision=True,
         )
-    if period.prevalence > 0.5 and not (
-        reading.positive_was_named or population.options.prevalence
-    ):
+    if period.prevalence > 0.5 and not (metadata.positive_was_named or dataset.options.prevalence):
         yield Caution(
             "common-positives",
             f"The positives are the majority, at {pct(period.prevalence)}. If the rare class is "
@@ -91,20 +93,20 @@ def of_sample(population: Population, reading: Reading, period: Period) -> Itera
         )
 
 
-def _how_few_clusters(population: Population, count: int, period: Period) -> str:
-    unit = (period.every or "period") if population.periods_are_clusters else "cluster"
-    if count < FEW_CLUSTERS and population.sample_size > count / 2:
+def _how_few_clusters(dataset: WeightedDataset, count: int, period: Period) -> str:
+    unit = (period.every or "period") if dataset.periods_are_clusters else "cluster"
+    if count < FEW_CLUSTERS and dataset.sample_size > count / 2:
         return how_few(count, count, unit)
-    census = population.census
-    sizes = kish(census.mass, (census.by_cluster**2).sum(axis=1))
+    class_totals = dataset.totals
+    sizes = effective_size(class_totals.sample_weight, (class_totals.by_cluster**2).sum(axis=1))
     return (
         f"The {'positives' if sizes[0] <= sizes[1] else 'negatives'} are bunched in some of the "
-        f"{counted(count, unit)}, which then count as only {num(population.sample_size)}"
+        f"{counted(count, unit)}, which then count as only {num(dataset.sample_size)}"
     )
 
 
-def of_goal(population: Population, period: Period) -> Iterator[Caution]:
-    options = population.options
+def of_goal(dataset: WeightedDataset, period: Period) -> Iterator[Caution]:
+    options = dataset.options
     if options.capacity is not None and options.prevalence and not (options.volume or period.count):
         yield Caution(
             "no-volume",
@@ -113,7 +115,7 @@ def of_goal(population: Population, period: Period) -> Iterator[Caution]:
             changes_decision=True,
         )
     if options.chooses and options.has_costs:
-        if_flagged, if_left = population.census.costs.sum(axis=0).tolist()
+        if_flagged, if_left = dataset.totals.costs.sum(axis=0).tolist()
         is_deterred = {
             "miss": if_left or options.min_recall,
             "false alarm": if_flagged or options.capacity is not None or options.min_precision,
@@ -127,25 +129,28 @@ def of_goal(population: Population, period: Period) -> Iterator[Caution]:
             )
 
 
-def of_costs(population: Population, model: Model) -> Iterator[Caution]:
+def of_costs(dataset: WeightedDataset, model: Model) -> Iterator[Caution]:
     """A sample often lacks the rare huge cost, so its spread is judged on logarithms too."""
     point = model.operating_point
     for name in COSTS:
-        if point is None or not isinstance(getattr(population.options, name), str):
+        if point is None or not isinstance(getattr(dataset.options, name), str):
             continue
         sums = np.zeros(4)
-        for whole_block in population.rows:
+        for whole_block in dataset.rows:
             block = whole_block.take(whole_block.labels) if name == "miss_cost" else whole_block
             cost = getattr(block, name)
-            cost, mass = cost[cost > 0], block.mass[cost > 0]
-            sums += [mass.sum(), mass @ cost, mass @ cost**2, mass @ np.log(cost)]
+            cost, sample_weight = cost[cost > 0], block.sample_weight[cost > 0]
+            sums += [
+                sample_weight.sum(),
+                sample_weight @ cost,
+                sample_weight @ cost**2,
+                sample_weight @ np.log(cost),
+            ]
         if not sums[0]:
             continue
         mean, square, log = sums[1:] / sums[0]
         share = min(mean**2 / square, np.exp(2 * log) / mean**2)
-        cases = (
-            population.effective_cases[0] if name == "miss_cost" else point.raw_tp + point.raw_fp
-        )
+        cases = dataset.effective_cases[0] if name == "miss_cost" else point.raw_tp + point.raw_fp
         if share < SKEWED_SHARE and 0 < share * cases < SKEWED_CASES:
             yield Caution(
                 "skewed-costs",
@@ -175,8 +180,8 @@ def of_slices(names: Sequence[str], period: Period) -> Iterator[Caution]:
         )
 
 
-def of_model(population: Population, model: Model, scores: Distributions) -> Iterator[Caution]:
-    options, name, ties = population.options, quoted(model.name), model.roc_auc_tie_range
+def of_model(dataset: WeightedDataset, model: Model, scores: Distributions) -> Iterator[Caution]:
+    options, name, ties = dataset.options, quoted(model.name), model.roc_auc_tie_range
     if (roc_auc := model.roc_auc.value or 0) < 0.5 - ROUNDING:
         yield Caution(
             "worse-than-chance",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from baserate.analysis.options import Options
 from baserate.analysis.results import Comparison, Model, Period
-from baserate.analysis.thresholds.policy import Plan
+from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.verdict.baselines import Baseline, held_out_cost, unbeaten
 from baserate.analysis.verdict.phrases import listed, per, quoted
 from baserate.formats import exact, fine
@@ -17,7 +17,7 @@ Said = tuple[str, list[str]]  # a headline, and sentences
 
 @dataclass(frozen=True)
 class Facts:
-    plans: Sequence[Plan]
+    policies: Sequence[ThresholdPolicy]
     models: Sequence[Model]
     comparisons: Sequence[Comparison]
     period: Period
@@ -25,8 +25,8 @@ class Facts:
     saving: Estimate  # of that model
 
     @property
-    def plan(self) -> Plan:
-        return self.plans[self.lead]
+    def policy(self) -> ThresholdPolicy:
+        return self.policies[self.lead]
 
     @property
     def model(self) -> Model:
@@ -34,7 +34,7 @@ class Facts:
 
     @property
     def options(self) -> Options:
-        return self.plan.population.options
+        return self.policy.dataset.options
 
     @property
     def name(self) -> str:
@@ -43,9 +43,9 @@ class Facts:
     @property
     def where(self) -> str:
         """The cases that a figure is from, as the start of a sentence."""
-        if self.plan.promised:
+        if self.policy.promised:
             return "in the later periods, "
-        return "on held-out cases, " if self.plan.cross_validated else ""
+        return "on held-out cases, " if self.policy.cross_validated else ""
 
     def each_period(self, amount: float) -> str:
         return f"{fine(amount)} {per(self.period)}"
@@ -67,11 +67,11 @@ def rule(facts: Facts) -> str | None:
 
 def against_baselines(facts: Facts) -> Iterator[str]:
     """Names any that the model does not beat. A loss is told even if the limits force it."""
-    plan = facts.plan
-    cheap = [each for each in unbeaten(plan) if each.meets_limits or each.flags == "nothing"]
+    policy = facts.policy
+    cheap = [each for each in unbeaten(policy) if each.meets_limits or each.flags == "nothing"]
     if not cheap:
         return
-    if plan.chooses and not plan.index and not plan.shortfall and cheap[0].flags == "nothing":
+    if policy.chooses and not policy.index and not policy.shortfall and cheap[0].flags == "nothing":
         whose = f" of {facts.name}" if facts.comparisons else ""
         within = "" if facts.options.limits == Limits() else " within the limits"
         yield (
@@ -80,7 +80,7 @@ def against_baselines(facts: Facts) -> Iterator[str]:
         )
         return
     costs = "makes a loss: it costs" if (facts.saving.value or 0) < 0 else "costs"
-    own, rivals = facts.each_period(held_out_cost(plan) or 0), listed([*map(_priced, cheap)])
+    own, rivals = facts.each_period(held_out_cost(policy) or 0), listed([*map(_priced, cheap)])
     yield f"{facts.where}{facts.name} {costs} {own}, against {rivals}."
 
 

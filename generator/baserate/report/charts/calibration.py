@@ -9,7 +9,7 @@ from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
-from baserate.report.charts.model_styles import Looks, fitted_share, power_below
+from baserate.report.charts.model_styles import ModelStyles, fitted_share, power_below
 
 WIDE = 12  # risks that span more than this factor need a log axis to show the small ones
 
@@ -24,7 +24,9 @@ def calibration(result: Analysis, model: Model) -> Chart:
         axis = Axis("Predicted risk", low, top, formats.fine_pct, log=True)
     else:
         low, axis = 0, fitted_share("Predicted risk", [top])
-    chart = Chart(axis, replace(axis, name="Observed"), Looks(result).title(model), height=262)
+    chart = Chart(
+        axis, replace(axis, name="Observed"), ModelStyles(result).title(model), height=262
+    )
     chart.reference([low, axis.high], [low, axis.high], "calibrated")
     for score, share in groups:  # a log axis has no zero, so that is drawn at its edge
         if share.low is not None and share.high is not None:
@@ -36,7 +38,7 @@ def calibration(result: Analysis, model: Model) -> Chart:
 
 
 def decision(result: Analysis) -> Chart:
-    looks, steps = Looks(result, Colour.COST), result.models[0]._plots.decision_curve
+    styles, steps = ModelStyles(result, Colour.COST), result.models[0]._plots.decision_curve
     risks, everything = np.array([(step.risk, step.everything) for step in steps]).T
     benefits = np.array(
         [[step.model.value or 0 for step in model._plots.decision_curve] for model in result.models]
@@ -52,7 +54,7 @@ def decision(result: Analysis) -> Chart:
         if right < 300 * risks[0]:  # too few powers of ten to read it by
             rounds = np.outer(10.0 ** np.arange(np.floor(np.log10(x.low)), 1), (1, 2, 5)).ravel()
             x = replace(x, ticks=[tick for tick in rounds if x.low <= tick <= right])
-    chart = looks.chart(x, Axis("Net benefit per case", -top / 5, top, formats.tick))
+    chart = styles.chart(x, Axis("Net benefit per case", -top / 5, top, formats.tick))
     above = slice(int((everything >= chart.y.low).sum()) + 1)
     falling = risks[above], everything[above]
     chart.line(*falling, "flag everything", Colour.MUTED, linewidth=1, labelled=False)
@@ -62,7 +64,7 @@ def decision(result: Analysis) -> Chart:
     if len(result.models) == 1:
         ends = np.array([(step.model.low, step.model.high) for step in steps], dtype=float).T
         low, high = np.where(np.isnan(ends), benefits, ends)
-        chart.band(risks, low, high, looks.label(result.models[0].name), Colour.COST)
+        chart.band(risks, low, high, styles.label(result.models[0].name), Colour.COST)
     for model, benefit in zip(result.models, benefits, strict=True):
-        looks.line(chart, model, risks, benefit)
+        styles.line(chart, model, risks, benefit)
     return chart

@@ -11,7 +11,7 @@ from baserate.charts.chart import Chart
 from baserate.charts.frame import MARGIN
 from baserate.charts.style import Colour
 from baserate.metrics.intervals import Estimate
-from baserate.report.charts.model_styles import Looks, fitted, in_a_period, labels
+from baserate.report.charts.model_styles import ModelStyles, fitted, in_a_period, labels
 
 MAX_SLICES = 10  # that are drawn
 ROW = 36  # points
@@ -59,18 +59,18 @@ def _rows(
 
 def comparison(result: Analysis) -> Chart:
     """Each challenger less the incumbent, on what they are judged by."""
-    looks, basis = Looks(result), result.comparisons[0].basis
+    styles, basis = ModelStyles(result), result.comparisons[0].basis
     if basis == "areas":
         areas = {"ROC-AUC": "roc_auc", "average precision": "average_precision"}
         names = labels([pair.challenger for pair in result.comparisons], room=22)
         rows = [
-            (f"{name}: {area}", getattr(pair, key), looks.colour(pair.challenger))
+            (f"{name}: {area}", getattr(pair, key), styles.colour(pair.challenger))
             for name, pair in zip(names, result.comparisons, strict=True)
             for area, key in areas.items()
         ]
         return _rows(rows, "Change in area (higher is better)", formats.tick, (0, "no change"))
     rows = [
-        (looks.label(pair.challenger), getattr(pair, basis), looks.colour(pair.challenger))
+        (styles.label(pair.challenger), getattr(pair, basis), styles.colour(pair.challenger))
         for pair in result.comparisons
     ]
     better = "higher" if basis == "catches" else "lower"
@@ -89,7 +89,7 @@ def held_out(result: Analysis, model: Model) -> Chart:
     """The goal, on the cases that chose the threshold and on those that did not."""
     key, checked = goal(result.options), model.cross_validated
     colour = {"saving": Colour.COST, "precision": Colour.PR, "recall": Colour.POSITIVE}[key]
-    seen, title = getattr(model.operating_point, key, UNDEFINED), Looks(result).title(model)
+    seen, title = getattr(model.operating_point, key, UNDEFINED), ModelStyles(result).title(model)
     if model.promised:
         earlier = getattr(model.promised, key)
         rows = [("Promised, earlier", earlier, Colour.MUTED), ("Delivered, later", seen, colour)]
@@ -122,5 +122,5 @@ def slices(result: Analysis, model: Model) -> Chart:
     if overall is not model.roc_auc:
         measure, text, colour = "Recall", formats.fine_pct, Colour.POSITIVE
     rows = zip(labels(list(by_slice)), by_slice.values(), strict=True)
-    mark, title = (overall.value or 0, "overall"), Looks(result).title(model)
+    mark, title = (overall.value or 0, "overall"), ModelStyles(result).title(model)
     return _rows([(*row, colour) for row in rows], measure, text, mark, title)

@@ -9,7 +9,7 @@ from baserate import formats
 from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
-from baserate.charts.style import MODEL_COLOURS, Colour
+from baserate.charts.style import SERIES_COLOURS, Colour
 
 MAX_LABEL = 40  # characters: what fits across a chart
 MAX_DIRECT_LABEL = 14  # longer names go in a key, as do more than two
@@ -39,40 +39,40 @@ def labels(names: Sequence[str], room: int = MAX_LABEL) -> list[str]:
     return [f"{x} ({n})" if short.count(x) > 1 else x for n, x in enumerate(short, start=1)]
 
 
-class Looks:
+class ModelStyles:
     """One model takes the colour of what is drawn. Several each have their own, and a dash."""
 
     def __init__(self, result: Analysis, colour: Colour = Colour.INK) -> None:
         names = [model.name for model in result.models]
-        colours = MODEL_COLOURS if len(names) > 1 else [colour]
-        self._looks = {
+        colours = SERIES_COLOURS if len(names) > 1 else [colour]
+        self._styles = {
             name: (label, colours[n % len(colours)], n)
             for n, (name, label) in enumerate(zip(names, labels(names), strict=True))
         }
-        too_long = any(len(label) > MAX_DIRECT_LABEL for label, _, _ in self._looks.values())
+        too_long = any(len(label) > MAX_DIRECT_LABEL for label, _, _ in self._styles.values())
         self._direct = len(names) <= 2 and not too_long
 
     def label(self, name: str) -> str:
-        return self._looks[name][0]
+        return self._styles[name][0]
 
     def colour(self, name: str) -> Colour:
-        return self._looks[name][1]
+        return self._styles[name][1]
 
     def title(self, model: Model) -> str:
         """For a chart of one model: its name, if there are others."""
-        return self.label(model.name) if len(self._looks) > 1 else ""
+        return self.label(model.name) if len(self._styles) > 1 else ""
 
     def chart(self, x: Axis, y: Axis) -> Chart:
-        return Chart(x, y, key=[] if self._direct else list(self._looks.values()))
+        return Chart(x, y, key=[] if self._direct else list(self._styles.values()))
 
     def line(self, chart: Chart, model: Model, x: ArrayLike, y: ArrayLike) -> None:
         # Similar models overlap, so a label's place alone may not tell whose it is.
-        keyed = len(self._looks) > 1
-        chart.line(x, y, *self._looks[model.name], labelled=self._direct, show_dash=keyed)
+        keyed = len(self._styles) > 1
+        chart.line(x, y, *self._styles[model.name], labelled=self._direct, show_dash=keyed)
 
     def point(self, chart: Chart, model: Model, x: float, y: float) -> None:
         if chart.x.low <= x <= chart.x.high and chart.y.low <= y <= chart.y.high:
-            colour = self.colour(model.name) if len(self._looks) > 1 else Colour.INK
+            colour = self.colour(model.name) if len(self._styles) > 1 else Colour.INK
             label = f"{self.label(model.name)}, operating point"
             chart.point(x, y, label, labelled=False, colour=colour)
 

@@ -11,18 +11,18 @@ from baserate import formats
 from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
-from baserate.charts.style import Colour, Look
-from baserate.report.charts.model_styles import Looks, fitted_share, in_a_period
+from baserate.charts.style import Colour, LineStyle
+from baserate.report.charts.model_styles import ModelStyles, fitted_share, in_a_period
 
 MAX_COLUMNS = 130  # past this, neighbouring periods share a column
 MAX_TICKS = 4
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-ALERTS: Look = "alerts", Colour.MUTED, 0
-REVIEWED: Look = "reviewed", Colour.MUTED, 0
-RAISED: Look = "raised", Colour.COST, 0
-MEAN: Look = "mean raised", Colour.COST, 0
-CAPACITY: Look = "capacity", Colour.INK, 1
-CHOICE: Look = "threshold chosen", Colour.INK, 2
+ALERTS: LineStyle = "alerts", Colour.MUTED, 0
+REVIEWED: LineStyle = "reviewed", Colour.MUTED, 0
+RAISED: LineStyle = "raised", Colour.COST, 0
+MEAN: LineStyle = "mean raised", Colour.COST, 0
+CAPACITY: LineStyle = "capacity", Colour.INK, 1
+CHOICE: LineStyle = "threshold chosen", Colour.INK, 2
 RATE_COLOURS = {"prevalence": Colour.INK, "precision": Colour.PR, "recall": Colour.POSITIVE}
 
 
@@ -47,14 +47,14 @@ def _ticks(starts: Sequence[str | int]) -> dict[int, str]:
 
 
 def _chart(
-    result: Analysis, model: Model, y: Axis, height: float, key: Sequence[Look] = ()
+    result: Analysis, model: Model, y: Axis, height: float, key: Sequence[LineStyle] = ()
 ) -> Chart:
     ticks = _ticks([period.start for period in model.periods])
     places = list(ticks)[:: math.ceil(len(ticks) / MAX_TICKS)]
     name = (result.period.every or "period").capitalize()
     x = Axis(name, -0.5, len(model.periods) - 0.5, lambda place: ticks[int(place)], ticks=places)
     key = [*key, CHOICE] if key and model.promised else key
-    chart = Chart(x, y, Looks(result).title(model), height=height, key=key)
+    chart = Chart(x, y, ModelStyles(result).title(model), height=height, key=key)
     if model.promised:
         end = len(model.periods) - (result.period.count or 0) - 0.5
         name, colour, dash = CHOICE
@@ -101,13 +101,13 @@ def alerts(result: Analysis, model: Model) -> Chart:
 def rate(result: Analysis, model: Model, name: str) -> Chart:
     """Prevalence, precision or recall, with a gap wherever it is undefined."""
     trend = model._plots.trend
-    pools = list(zip(trend.spans, getattr(trend, name), strict=True)) if trend else []
-    highs = [each.high or each.value for _, each in pools if each.value is not None]
-    values = [each.value or 0 for _, each in pools]
+    windows = list(zip(trend.spans, getattr(trend, name), strict=True)) if trend else []
+    highs = [each.high or each.value for _, each in windows if each.value is not None]
+    values = [each.value or 0 for _, each in windows]
     # A thin pool's band can reach the top, and must not flatten the line.
     y = fitted_share(name.capitalize(), [min(max(highs, default=0), 2 * max(values, default=0))])
     chart, colour = _chart(result, model, y, 176), RATE_COLOURS[name]
-    for is_defined, run in groupby(pools, key=lambda pool: pool[1].value is not None):
+    for is_defined, run in groupby(windows, key=lambda window: window[1].value is not None):
         if is_defined:
             spans, estimates = zip(*run, strict=True)
             x = np.add(spans, (-0.5, 0.5)).ravel()
@@ -117,11 +117,11 @@ def rate(result: Analysis, model: Model, name: str) -> Chart:
             chart.line(x, value, name, colour, labelled=False, linewidth=1.5)
     chart.set_data(
         {
-            "from": [model.periods[first].start for (first, _), _ in pools],
-            "to": [model.periods[last].start for (_, last), _ in pools],
-            name: [each.value for _, each in pools],
-            "low": [each.low for _, each in pools],
-            "high": [each.high for _, each in pools],
+            "from": [model.periods[first].start for (first, _), _ in windows],
+            "to": [model.periods[last].start for (_, last), _ in windows],
+            name: [each.value for _, each in windows],
+            "low": [each.low for _, each in windows],
+            "high": [each.high for _, each in windows],
         }
     )
     return chart

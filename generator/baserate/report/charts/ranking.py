@@ -8,46 +8,46 @@ from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
 from baserate.report.charts import curves
-from baserate.report.charts.model_styles import Looks, fitted_share, power_below
+from baserate.report.charts.model_styles import ModelStyles, fitted_share, power_below
 
 RECALL = Axis("Recall", 0, 1, formats.fine_pct)
 SETTLED_RECALL = 0.05  # short of it, a curve rests on a few cases and must not set an axis
 
 
-def _mark_rates(chart: Chart, looks: Looks, result: Analysis) -> None:
+def _mark_rates(chart: Chart, styles: ModelStyles, result: Analysis) -> None:
     for model in result.models:
         if point := model.operating_point:
             rates = point.fp / result.period.negatives, point.tp / result.period.positives
-            looks.point(chart, model, *rates)
+            styles.point(chart, model, *rates)
 
 
 def roc(result: Analysis) -> Chart:
-    looks = Looks(result, Colour.ROC)
-    chart = looks.chart(Axis("False positive rate", 0, 1, formats.fine_pct), RECALL)
+    styles = ModelStyles(result, Colour.ROC)
+    chart = styles.chart(Axis("False positive rate", 0, 1, formats.fine_pct), RECALL)
     chart.reference([0, 1], [0, 1], "chance")
     for model in result.models:
-        looks.line(chart, model, *curves.roc_points(model._plots.curve))
-    _mark_rates(chart, looks, result)
+        styles.line(chart, model, *curves.roc_points(model._plots.curve))
+    _mark_rates(chart, styles, result)
     return chart
 
 
 def roc_log(result: Analysis) -> Chart:
-    looks = Looks(result, Colour.ROC)
+    styles = ModelStyles(result, Colour.ROC)
     lines = (curves.roc_points(model._plots.curve) for model in result.models)
     marked = [
         x.operating_point.fp / result.period.negatives for x in result.models if x.operating_point
     ]
     low = power_below([*np.concatenate([x[y >= SETTLED_RECALL] for x, y in lines]), *marked], 0.01)
-    chart = looks.chart(Axis("False positive rate", low, 1, formats.fine_pct, log=True), RECALL)
+    chart = styles.chart(Axis("False positive rate", low, 1, formats.fine_pct, log=True), RECALL)
     chart.reference(np.geomspace(low, 1), np.geomspace(low, 1), "chance")
     for model in result.models:
-        looks.line(chart, model, *curves.log_roc_points(model._plots.curve, low))
-    _mark_rates(chart, looks, result)
+        styles.line(chart, model, *curves.log_roc_points(model._plots.curve, low))
+    _mark_rates(chart, styles, result)
     return chart
 
 
 def pr(result: Analysis) -> Chart:
-    looks, prevalence = Looks(result, Colour.PR), result.period.prevalence
+    styles, prevalence = ModelStyles(result, Colour.PR), result.period.prevalence
     lines = [curves.pr_steps(model._plots.curve) for model in result.models]
     marked = [
         (model, point.recall.value or 0, point.precision.value)
@@ -56,26 +56,26 @@ def pr(result: Analysis) -> Chart:
     ]
     peaks = [float(y[x >= SETTLED_RECALL].max()) for x, y in lines] + [y for _, _, y in marked]
     height = fitted_share("Precision", [2 * prevalence, *(1.15 * peak for peak in peaks)])
-    chart = looks.chart(RECALL, height)
+    chart = styles.chart(RECALL, height)
     chart.reference(y=prevalence, label="chance")
     for model, line in zip(result.models, lines, strict=True):
-        looks.line(chart, model, *line)
+        styles.line(chart, model, *line)
     for point_of_model in marked:
-        looks.point(chart, *point_of_model)
+        styles.point(chart, *point_of_model)
     return chart
 
 
 def precision(result: Analysis) -> Chart:
-    looks, prevalence = Looks(result, Colour.PR), result.period.prevalence
+    styles, prevalence = ModelStyles(result, Colour.PR), result.period.prevalence
     low = power_below([prevalence / 10], 0.001)
     sweep = np.geomspace(low, 0.999, 80)
     x = Axis("Prevalence", low, 1, formats.fine_pct, log=True)
-    chart = looks.chart(x, Axis("Precision", 0, 1, formats.fine_pct))
+    chart = styles.chart(x, Axis("Precision", 0, 1, formats.fine_pct))
     chart.reference(x=max(prevalence, low), label=f"yours: {formats.pct(prevalence)}")
     for model in result.models:
         point = model._plots.curve.at(model._plots.threshold)
         catches, false_alarms = sweep * point.recall, (1 - sweep) * point.false_positive_rate
-        looks.line(chart, model, sweep, catches / (catches + false_alarms))
+        styles.line(chart, model, sweep, catches / (catches + false_alarms))
     return chart
 
 
@@ -88,7 +88,7 @@ def distributions(result: Analysis, model: Model) -> Chart:
     chart = Chart(
         Axis(name, 0, 1, ticks.__getitem__, ticks=list(ticks)),
         fitted_share("Share of the class", [float(np.max(shares))]),
-        Looks(result).title(model),
+        ModelStyles(result).title(model),
     )
     x = np.linspace(0, 1, len(scores.edges)).repeat(2)[1:-1]
     chart.line(x, shares[1].repeat(2), "negatives", Colour.NEGATIVE, dash=1, shaded=True)

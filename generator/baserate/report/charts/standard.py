@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from baserate.analysis.results import Analysis, Model
-from baserate.charts.canvas import pardon
+from baserate.charts.canvas import allow_hidden_marks
 from baserate.charts.chart import Chart
 from baserate.errors import InputError
 from baserate.report.charts import calibration, intervals, over_time
@@ -99,5 +99,5 @@ def standard_chart(
         if not NEEDS[need](result, lead):
             raise InputError(f"the chart {kind!r} needs {need}")
     chart = wanted.draw(*arguments)
-    pardon(chart)  # its axes fit the data, and may leave out a reference
+    allow_hidden_marks(chart)  # its axes fit the data, and may leave out a reference
     return chart

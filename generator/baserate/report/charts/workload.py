@@ -9,7 +9,7 @@ from baserate.charts.canvas import Canvas
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
 from baserate.report.charts import curves
-from baserate.report.charts.model_styles import Looks, fitted, in_a_period
+from baserate.report.charts.model_styles import ModelStyles, fitted, in_a_period
 
 
 def funnel(result: Analysis, model: Model) -> Canvas:
@@ -56,7 +56,7 @@ def _reach(result: Analysis) -> float:
 
 
 def _against_alerts(result: Analysis, costs: bool) -> Chart:
-    looks = Looks(result, Colour.COST if costs else Colour.POSITIVE)
+    styles = ModelStyles(result, Colour.COST if costs else Colour.POSITIVE)
     right, lines, marked, heights = _reach(result), [], [], []
     for model in result.models:
         candidates, point = model._plots.candidates, model.operating_point
@@ -71,15 +71,15 @@ def _against_alerts(result: Analysis, costs: bool) -> Chart:
         if point:
             heights.append((point.cost.value or 0) if costs else point.tp)
             marked.append((model, point.tp + point.fp, heights[-1]))
-    chart = looks.chart(
+    chart = styles.chart(
         Axis(in_a_period("Alerts", result), 0, right, formats.tick),
         fitted(in_a_period("Cost" if costs else "Catches", result), heights),
     )
     for line in lines:
-        looks.line(chart, *line)
+        styles.line(chart, *line)
     _mark_references(chart, result, costs)
     for point_of_model in marked:
-        looks.point(chart, *point_of_model)
+        styles.point(chart, *point_of_model)
     return chart
 
 

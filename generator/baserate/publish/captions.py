@@ -13,7 +13,7 @@ from baserate.publish.text import plain
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class CaptionedBlock:
     label: Markup
     caption: Markup
     parts: list[Markup]  # a figure's panels, or a table's Markdown
@@ -21,7 +21,7 @@ class Exhibit:
 
 
 @dataclass
-class Exhibits:
+class CaptionedBlocks:
     """`folder` is where downloads go, relative to the page; a report has none."""
 
     draw: Callable[[str], Drawing]
@@ -29,7 +29,7 @@ class Exhibits:
     files: dict[str, str] = field(default_factory=dict)
     anchors: list[str] = field(default_factory=list)
 
-    def figure(self, anchor: str, charts: Sequence[str], body: str) -> Exhibit:
+    def figure(self, anchor: str, charts: Sequence[str], body: str) -> CaptionedBlock:
         """`body` is the caption, then a paragraph that starts with "Alt:" for each chart."""
         if not charts:
             raise BuildError(
@@ -47,9 +47,9 @@ class Exhibits:
                 files[link] = (f"{anchor}{suffix}.svg", drawing.standalone(plain(alt)))
         if self.folder and any(drawing.data or drawing.columns for drawing in drawings):
             files["CSV"] = (f"{anchor}.csv", figure_csv(drawings))
-        return self._exhibit("Figure", anchor, caption, panels, files)
+        return self._block("Figure", anchor, caption, panels, files)
 
-    def table(self, anchor: str, body: str) -> Exhibit:
+    def table(self, anchor: str, body: str) -> CaptionedBlock:
         """`body` is the caption, then a Markdown table."""
         lines = [line.strip() for line in body.splitlines() if line.strip()]
         rows = [line for line in lines if line.startswith("|")]
@@ -58,16 +58,16 @@ class Exhibits:
         if not caption or len({len(row) for row in cells}) != 1:
             raise BuildError("a table needs a caption, then rows that all have the same length")
         files = {"CSV": (f"{anchor}.csv", table_csv([cells[0], *cells[2:]]))}
-        return self._exhibit("Table", anchor, caption, [Markup("\n".join(rows))], files)
+        return self._block("Table", anchor, caption, [Markup("\n".join(rows))], files)
 
-    def _exhibit(
+    def _block(
         self,
         kind: str,
         anchor: str,
         caption: str,
         parts: list[Markup],
         files: dict[str, tuple[str, str]],
-    ) -> Exhibit:
+    ) -> CaptionedBlock:
         if anchor in self.anchors:
             raise BuildError(f"the anchor {anchor} is already in use on this page")
         self.anchors.append(anchor)
@@ -78,4 +78,4 @@ class Exhibits:
                 self.files[f"{self.folder}/{name}"] = content
                 downloads[Markup(link)] = Markup(f"{self.folder}/{name}")
         label = Markup(f"{kind} {number}")
-        return Exhibit(label, Markup(" ".join(caption.split())), parts, downloads)
+        return CaptionedBlock(label, Markup(" ".join(caption.split())), parts, downloads)

@@ -28,7 +28,7 @@ Lines = dict[Part, tuple[int, list[bytes]]]  # each part's first line here, and 
 
 
 @dataclass
-class Piece:
+class TextChunk:
     database: Database
     scratch: Path
     header: Row
@@ -76,7 +76,7 @@ class Piece:
             yield self.database.batch(arrays, parts, sizes, lambda row: find(row)[0], separator)
 
     def _fetch(self) -> Arrays:
-        copy = self.scratch / "piece.csv"
+        copy = self.scratch / "chunk.csv"
         with copy.open("wb") as stream:
             for place, (_, blocks) in enumerate(self.lines.values()):
                 stream.writelines([f"\n{NEXT_PART if place else ''}\n".encode(), *blocks])
