@@ -191,7 +191,7 @@ def period_counts(days: Days, seed: int) -> PeriodCounts:
 
 def drift_trial(days: Days, seed: int) -> np.ndarray:
     found = drift(period_counts(days, seed))
-    movements = {found.prevalence, found.precision, found.recall, found.false_positive_rate}
+    movements = set(found.movements.values())
     causes = [found.cause == cause for cause in ("prevalence", "model", "both", "unclear")]
     return 100 * np.r_[movements != {"steady"}, causes]
 

@@ -8,11 +8,16 @@ from scipy import special
 from sklearn.metrics import brier_score_loss
 
 from baserate import evaluate
-from baserate.analysis.calibration.measures import calibration
+from baserate.analysis.calibration import measures
 from baserate.analysis.calibration.net_benefit import net_benefit
+from baserate.report.wording.calibration import worded_calibration
 from blocks import dataset, risks
 
 MEASURES = ("brier", "observed_over_expected", "intercept", "slope")
+
+
+def calibration(given, model):
+    return worded_calibration(measures.calibration(given, model))
 
 
 def fits(labels, scores, sample_weight, **how):
@@ -36,7 +41,7 @@ def half_width(estimate, scale=float):
 
 @pytest.mark.parametrize("prevalence", [None, 0.002])
 @pytest.mark.parametrize(("shift", "factor"), [(0, 1), (6, 2.5), (-9, 0.2), (0, -1), (0, 1e-4)])
-def test_values_are_those_of_statsmodels_and_scikit_learn(prevalence, shift, t_inflation):
+def test_values_are_those_of_statsmodels_and_scikit_learn(prevalence, shift, factor):
     labels, chances, random = risks(2000)
     scores = special.expit(shift + factor * special.logit(chances))
     scores[:7], chosen = [0, 0, 0, 0, 1, 1, 1], (scores[labels][-1], 0.3)

@@ -5,8 +5,10 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from baserate.analysis.drift.assessment import PeriodCounts, drift, trend
+from baserate.analysis.drift import assessment
+from baserate.analysis.drift.assessment import PeriodCounts, trend
 from baserate.analysis.drift.change_point import Series, change_along, strongest_change
+from baserate.report.wording.drift import worded_drift
 
 LATE = np.arange(60) >= 36
 
@@ -18,6 +20,10 @@ def counts(periods=60, positives=100, recall=0.6, alarms=0.02, reviewed=1, spike
     raised = np.array([random.binomial(cases[0], recall), random.binomial(cases[1], alarms)])
     tables = cases, cases, raised, raised * reviewed
     return PeriodCounts(range(1, periods + 1), *(tuple(table * 1.0) for table in tables))
+
+
+def drift(given):
+    return worded_drift(assessment.drift(given))
 
 
 def movements(found):
@@ -58,13 +64,13 @@ def test_recall_lost_to_the_capacity_is_not_blamed_on_the_model():
     assert (found.recall, found.cause, "capacity" in found.text) == ("fell", None, True)
 
 
-def test_one_storm_is_no_drift_even_on_the_last_day():
+def test_one_spike_is_no_drift_even_on_the_last_day():
     found = drift(counts(positives=np.r_[np.full(59, 100), 3000]))
     assert (found.prevalence, "Prevalence does swing" in found.text) == ("steady", True)
     assert "swing" not in drift(counts()).text
 
 
-def test_stormy_days_seldom_pass_for_drift():
+def test_spiky_days_seldom_pass_for_drift():
     found = [movements(drift(counts(30, spikes=1, seed=seed)))[:4] for seed in range(100)]
     assert sum(set(each) != {"steady"} for each in found) <= 5
 
@@ -90,7 +96,7 @@ def test_a_change_is_judged_as_least_squares_would_and_searching_costs_it():
 @pytest.mark.parametrize(
     ("positives", "recall", "alarms"), [(30, 0.5, 0.1), (0.3, 0, 0), (2, 1, 1)]
 )
-def test_pools_cover_every_period_once(periods, positives, recall, alarms):
+def test_windows_cover_every_period_once(periods, positives, recall, alarms):
     given = counts(periods, positives, recall, alarms)
     found = trend(given)
     assert 2 <= len(found.spans) <= 100

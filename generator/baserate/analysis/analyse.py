@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from baserate.analysis import models
-from baserate.analysis.calibration.distributions import distributions
 from baserate.analysis.options import Options
 from baserate.analysis.results import Analysis, Data, Period
 from baserate.analysis.streaming.dataset import WeightedDataset
@@ -14,7 +13,7 @@ from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.uncertainty import auc
 from baserate.analysis.verdict import comparisons, loss_ranking, warnings
 from baserate.analysis.verdict.baselines import baselines
-from baserate.analysis.verdict.decision import verdict
+from baserate.analysis.verdict.decision import decide
 from baserate.reading.cases import Cases, InputMetadata
 
 
@@ -34,33 +33,28 @@ def analyse(
         progress("Measuring the areas")
         measured, gaps = auc.measure(dataset, len(names))
         slices = list(_slices(dataset, prepared.slice_names, len(names)))
-        scores = [distributions(dataset, index) for index in range(len(names))]
         progress("Working out intervals")
         described = tuple(
-            models.describe(
-                policy, index, names, measured[index], scores[index], slices, prepared.starts
-            )
+            models.describe(policy, index, names, measured[index], slices, prepared.starts)
             for index, policy in enumerate(policies)
         )
         compared = comparisons.compare(policies, names, gaps)
         preferred = comparisons.winner(described, compared, options)
         data, period = _data(prepared, policies[0], metadata), _period(dataset, metadata)
-        decided = verdict(policies, described, compared, preferred, period)
+        decision = decide(policies, described, compared, preferred)
         found = (
             *warnings.of_sample(dataset, metadata, period),
             *warnings.of_input(metadata, data),
             *warnings.of_goal(dataset, period),
-            *warnings.of_costs(dataset, described[names.index(decided.model)]),
-            *loss_ranking.cautions(prepared, metadata, described, scores, decided, period),
+            *warnings.of_costs(dataset, described[names.index(decision.model)]),
+            *loss_ranking.diagnostics(prepared, metadata, described, decision),
             *warnings.of_slices([name for name, *_ in slices], period),
-            *(
-                each
-                for pair in zip(described, scores, strict=True)
-                for each in warnings.of_model(dataset, *pair)
-            ),
+            *(each for model in described for each in warnings.of_model(dataset, model)),
         )
-    found = warnings.beside(decided.code, found)
-    return Analysis(decided, options, data, period, described, compared, preferred, found)
+    found, by_period = warnings.beside(decision.code, found), dataset.periods_are_clusters
+    return Analysis(
+        decision, options, data, period, described, compared, preferred, found, by_period
+    )
 
 
 def _slices(dataset: WeightedDataset, names: Sequence[str], count: int) -> Iterator[models.Part]:

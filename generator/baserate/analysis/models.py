@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from baserate.analysis import results
-from baserate.analysis.calibration.distributions import Distributions
+from baserate.analysis.calibration.distributions import distributions
 from baserate.analysis.calibration.measures import calibration
 from baserate.analysis.calibration.net_benefit import net_benefit
 from baserate.analysis.drift import periods
@@ -29,10 +29,9 @@ def describe(
     model: int,
     names: Sequence[str],
     measured: auc.ModelAuc,
-    scores: Distributions,
     slices: Sequence[Part],
     starts: Starts,
-) -> results.Model:
+) -> results.ModelResult:
     curve, stepped, listed = (
         measured.curve,
         policy.capacity_steps(),
@@ -44,11 +43,12 @@ def describe(
     found = [periods.flagged(each.dataset, each.rule) if each.rule else None for each in parts]
     *promised, point = (_point(*pair, formatter) for pair in zip(parts, found, strict=True))
     area, swing = curve.roc_auc(), ties.tied_pair_share(curve) / 2
+    scores = distributions(policy.dataset, model)
     lightest = ties.lightest_positive(policy.dataset)
     candidates = replace(
         policy.candidates, thresholds=formatter.sign * policy.candidates.thresholds
     )
-    described = results.Model(
+    described = results.ModelResult(
         name=names[model],
         roc_auc=measured.roc_auc,
         roc_auc_tie_range=results.TieRange(max(area - swing, 0.0), min(area + swing, 1.0)),
@@ -75,29 +75,31 @@ def describe(
     return _with_periods(described, over_time, starts, len(names))
 
 
-def _with_risks(model: results.Model, dataset: WeightedDataset, index: int) -> results.Model:
+def _with_risks(
+    model: results.ModelResult, dataset: WeightedDataset, index: int
+) -> results.ModelResult:
     listed, curve = net_benefit(dataset, index)
     return replace(
         model,
-        calibration=calibration(dataset, index),
+        _calibration=calibration(dataset, index),
         net_benefit=listed,
         _plots=replace(model._plots, decision_curve=curve),
     )
 
 
 def _with_periods(
-    model: results.Model,
+    model: results.ModelResult,
     parts: Sequence[tuple[WeightedDataset, periods.FlaggedTotals | None]],
     starts: Starts,
     models: int,
-) -> results.Model:
+) -> results.ModelResult:
     rows = [row for part in parts for row in periods.period_rows(*part, starts)]
     capacity, counts = parts[0][0].options.capacity, periods.period_counts(parts, starts)
     return replace(
         model,
         periods=tuple(rows),
         periods_over_capacity=None if capacity is None else periods.over_capacity(rows, capacity),
-        drift=drift(counts, models),
+        _drift=drift(counts, models),
         _plots=replace(model._plots, trend=trend(counts)),
     )
 

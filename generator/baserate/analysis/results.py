@@ -1,20 +1,23 @@
-"""The parts of an Evaluation. Each public field is also a key of the JSON, so none may go.
+"""What an analysis returns: codes and numbers. `report.wording` adds the sentences.
 
+From `AucEstimate` to `Comparison`, each public field is a key of the JSON, so none may go.
 docs/manual/json.md says what each one means.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
+from baserate.analysis.calibration.assessment import CalibrationAssessment
 from baserate.analysis.calibration.distributions import Distributions
-from baserate.analysis.calibration.measures import Calibration, NetBenefit
-from baserate.analysis.drift.assessment import Drift, Trend
+from baserate.analysis.calibration.net_benefit import NetBenefit
+from baserate.analysis.drift.assessment import DriftAssessment, Trend
 from baserate.analysis.options import Options
 from baserate.metrics.curve import Curve
 from baserate.metrics.decisions import Candidates
 from baserate.metrics.intervals import Estimate
 
-Standing = Literal["better", "worse", "unclear"]
+ComparisonOutcome = Literal["better", "worse", "unclear"]
 Code = Literal[
     "too-little-data",
     "no-better-than-chance",
@@ -168,7 +171,7 @@ class Plots:
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelResult:
     name: str
     roc_auc: AucEstimate
     roc_auc_tie_range: TieRange
@@ -186,16 +189,16 @@ class Model:
     periods: tuple[PeriodRow, ...] = ()
     periods_over_capacity: int | None = None
     promised: Point | None = None
-    drift: Drift | None = None
-    calibration: Calibration | None = None
     net_benefit: tuple[NetBenefit, ...] = ()
+    _drift: DriftAssessment | None = field(default=None, repr=False)
+    _calibration: CalibrationAssessment | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class Comparison:
     incumbent: str
     challenger: str
-    outcome: Standing
+    outcome: ComparisonOutcome
     basis: Basis
     roc_auc: AucDifference
     average_precision: Estimate
@@ -205,31 +208,60 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Caution:
+class Diagnostic:
+    """The cause of a warning: its published code, and the values that its message quotes."""
+
     code: str
-    message: str
-    changes_decision: bool = False  # so it belongs beside the verdict
+    values: Mapping[str, Any] = field(default_factory=dict)
+    changes_decision: bool = True  # so it belongs beside the verdict
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Baseline:
+    flags: Literal["nothing", "everything"]
+    cost: float
+    meets_limits: bool
+
+
+@dataclass(frozen=True)
+class Shortage:
+    """The class with the fewest effective cases."""
+
+    effective: float
+    cases: float
+    label: str  # positive or negative
+    part: str  # with --choose-until, earlier or later
+    is_one_cluster: bool  # the cases would be enough, but most of one class share a cluster
+
+
+@dataclass(frozen=True)
+class MissedLimits:
+    reached: Mapping[str, float]  # for each limit that is missed, by its option
+    is_later_only: bool  # the threshold met them in the periods that chose it
+    positives: float
+    positives_needed: int | None  # for an assurance, if any number would do
+
+
+@dataclass(frozen=True)
+class Decision:
     code: Code
-    text: str  # the headline, then the reason
-    headline: str  # a few words
-    reason: str
     model: str  # the one whose figures to show first
-    rule: str | None  # such as "Flag scores of 0.13 or more"; None when none is advised
     saving: Estimate  # of that model in one period, against flagging nothing
     saving_basis: SavingBasis | None
+    unbeaten: Mapping[str, list[Baseline]]  # by model, cheapest first
+    chance_of_missing: Mapping[str, float]  # of each minimum on new data, by its option
+    shortage: Shortage | None  # for too-little-data
+    missed: MissedLimits | None  # for limits-not-met
 
 
 @dataclass(frozen=True)
 class Analysis:
-    verdict: Verdict
+    decision: Decision
     options: Options
     data: Data
     period: Period
-    models: tuple[Model, ...]
+    models: tuple[ModelResult, ...]
     comparisons: tuple[Comparison, ...]
     preferred: str
-    warnings: tuple[Caution, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    periods_are_clusters: bool

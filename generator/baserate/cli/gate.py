@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from baserate.analysis.results import Analysis, Code
+from baserate.analysis.results import Code
 from baserate.analysis.verdict.warnings import CODES
 from baserate.errors import InputError
+from baserate.report.results import Results
 
 VERDICTS = get_args(Code)
 CHALLENGER_WORSE = "challenger-worse"
@@ -23,7 +24,7 @@ def parse_names(lists: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def reasons(result: Analysis, names: Iterable[str]) -> Iterator[str]:
+def reasons(result: Results, names: Iterable[str]) -> Iterator[str]:
     """A name that is both a verdict and a warning means the verdict."""
     for name in names:
         if name in VERDICTS:

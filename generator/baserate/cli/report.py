@@ -68,7 +68,7 @@ def _report(file: Path, typed: dict[str, Any], scratch: Path) -> None:
     failures = gate.parse_names(fail_on or ())
     with progress("Reading") as show:
         job = Job(file, given, scratch)
-        job.metadata.warnings += [("repeated-flag", notice) for notice in notices]
+        job.metadata.warnings += [("repeated-flag", {"notice": notice}) for notice in notices]
         inputs = [part.path for part in job.source.parts]
         require_writable([path for path in (page, data) if path], inputs)
         result = job.run(show)

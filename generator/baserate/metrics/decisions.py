@@ -10,6 +10,8 @@ from baserate.metrics.curve import Curve, corners
 FLAG_NOTHING = float("inf")
 # Reweighted sums that are equal on paper can differ in their last bits.
 ROUNDING = 1e-12
+# The measure that each limit is held against.
+LIMITED = {"capacity": "alerts", "min_recall": "recall", "min_precision": "precision"}
 
 
 @dataclass(frozen=True)

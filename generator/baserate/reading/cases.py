@@ -104,7 +104,7 @@ class InputMetadata:
     positive_label: str = ""
     positive_was_named: bool = False
     has_blank_miss_costs: bool = False  # on negatives; they were read as 0
-    warnings: list[tuple[str, str]] = field(default_factory=list)  # a code and a message
+    warnings: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # code, and values
 
 
 def _taken(column: NDArray[Any], index: NDArray[Any]) -> NDArray[Any]:

@@ -90,16 +90,11 @@ def _of_series(series: Any, title: str) -> NDArray[Any]:
     return np.ma.array(array, mask=is_null)
 
 
-def _index_warnings(given: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _index_warnings(given: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     """Only an index in another order: after a split, one column's is often simply reset."""
     indexes = [(title, each.index) for title, each in given.items() if hasattr(each, "iloc")]
     for place, (title, index) in enumerate(indexes):
         for other_title, other in indexes[:place]:
             if not index.equals(other) and index.isin(other).all() and other.isin(index).all():
-                yield (
-                    "index-mismatch",
-                    f"The pandas indexes of {other_title} and {title} hold the same entries in "
-                    "different orders. Rows were matched by position: if the index is what pairs "
-                    "them, sort both by it first.",
-                )
+                yield "index-mismatch", {"columns": (other_title, title)}
                 return

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 from baserate.analysis.results import Analysis
 from baserate.errors import InputError
 from baserate.report.records import records
+from baserate.report.results import Results
 from baserate.report.saving import save
+from baserate.report.wording import worded
 from baserate.version import __version__
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ OWN_LINKS = '<base href="about:srcdoc">'  # in a frame, or #links would load the
 
 
 @dataclass(frozen=True)
-class Evaluation(Analysis):
+class Evaluation(Results):
     """What `evaluate` returns. It is frozen and typed, and its attributes are the JSON's keys.
 
     A notebook shows it as the report, and `print` gives the terminal's summary.
@@ -39,7 +41,7 @@ class Evaluation(Analysis):
 
     @classmethod
     def _of(cls, analysis: Analysis) -> "Evaluation":
-        return cls(**vars(analysis))
+        return cls(**vars(worded(analysis)))
 
     def plot(self, kind: str, ax: "Axes | None" = None, *, model: str | None = None) -> "Axes":
         """Draw one of the report's charts with matplotlib, in your own style.

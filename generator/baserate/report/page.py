@@ -11,7 +11,6 @@ from string import Template
 from markdown import Markdown
 from markupsafe import Markup
 
-from baserate.analysis.results import Analysis
 from baserate.charts import svg
 from baserate.charts.canvas import Canvas, finished
 from baserate.formats import printable
@@ -22,6 +21,7 @@ from baserate.publish.text import escape, plain, restore_signs
 from baserate.publish.tracing import trace
 from baserate.report.charts import standard
 from baserate.report.charts.workload import funnel
+from baserate.report.results import Results
 from baserate.report.view import view
 from baserate.version import PROJECT, __version__
 
@@ -43,7 +43,7 @@ class Origin:
 
 @dataclass
 class Report:
-    result: Analysis
+    result: Results
     origin: Origin | None = None
     project: Path = PROJECT
     _drawings: dict[str, svg.Drawing] = field(default_factory=dict)

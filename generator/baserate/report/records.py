@@ -3,15 +3,15 @@
 from dataclasses import fields, is_dataclass
 from typing import Any, get_args
 
-from baserate.analysis.results import Analysis
 from baserate.errors import InputError
+from baserate.report.results import Results
 
 OF_THE_RESULT = ("models", "comparisons", "warnings")
 OF_EACH_MODEL = ("slices", "periods", "listed_points", "capacity_steps", "net_benefit")
 UNSPOKEN = ("value", "operating_point")  # so that `operating_point.cost.value` is just `cost`
 
 
-def records(result: Analysis, table: str) -> list[dict[str, Any]]:
+def records(result: Results, table: str) -> list[dict[str, Any]]:
     if table in OF_THE_RESULT:
         rows = [_flat(part) for part in getattr(result, table)]
     elif table in OF_EACH_MODEL:

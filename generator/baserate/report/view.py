@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import Literal
 
 from baserate import formats
-from baserate.analysis.results import Analysis, CapacityStep, Caution, Comparison, Model, PeriodRow
+from baserate.analysis.results import CapacityStep, Comparison, PeriodRow
 from baserate.metrics.intervals import LEVEL, Estimate
 from baserate.report.charts import intervals, over_time
+from baserate.report.results import Model, ReportWarning, Results
 
 BUSIEST = 10  # periods that are listed
 
@@ -95,7 +96,7 @@ class View:
     chance: float = 0.5  # its ROC-AUC
 
 
-def view(result: Analysis) -> View:
+def view(result: Results) -> View:
     options, period, verdict = result.options, result.period, result.verdict
     models = sorted(result.models, key=lambda model: model.name != verdict.model)
     lead, point = models[0], models[0].operating_point
@@ -144,7 +145,7 @@ def view(result: Analysis) -> View:
     )
 
 
-def _tiles(result: Analysis, lead: Model) -> tuple[str, ...]:
+def _tiles(result: Results, lead: Model) -> tuple[str, ...]:
     """The three figures of the first screen: those that the verdict rests on."""
     code, has_costs = result.verdict.code, result.options.has_costs
     if code == "too-little-data":
@@ -160,7 +161,7 @@ def _tiles(result: Analysis, lead: Model) -> tuple[str, ...]:
     return "alerts", "catches", "saving" if has_costs else "precision"
 
 
-def _sections(result: Analysis, lead: Model) -> tuple[str, ...]:
+def _sections(result: Results, lead: Model) -> tuple[str, ...]:
     """Each is a template that asks one question, and answers it with one picture."""
     point = lead.operating_point
     shown = {
@@ -203,18 +204,18 @@ def _helps(lead: Model) -> tuple[float, ...]:
     return max((tuple(x.risk for x in run) for pays, run in runs if pays), key=len, default=())
 
 
-def _doubled(result: Analysis, lead: Model) -> CapacityStep | None:
+def _doubled(result: Results, lead: Model) -> CapacityStep | None:
     twice = 2 * (result.options.capacity or 0)
     now = lead.operating_point.tp if lead.operating_point else 0
     steps = (x for x in lead.capacity_steps if x.capacity == twice and not math.isclose(x.tp, now))
     return next(steps, None)
 
 
-def _warning_view(warning: Caution) -> WarningView:
+def _warning_view(warning: ReportWarning) -> WarningView:
     return WarningView(warning.code, warning.message, CAUSES.get(warning.code, "table-input"))
 
 
-def _comparison_view(result: Analysis, pair: Comparison) -> ComparisonView:
+def _comparison_view(result: Results, pair: Comparison) -> ComparisonView:
     by_areas = pair.basis == "areas"
     change: Estimate = pair.average_precision if by_areas else getattr(pair, pair.basis)
     rivals = [x for x in result.models if x.name in (pair.incumbent, pair.challenger)]

@@ -5,13 +5,17 @@ Each standard error comes from every case's, or cluster's, influence on the meas
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
 from baserate.analysis.calibration import calibration_curve, logistic
-from baserate.analysis.calibration.assessment import Finding, WaldEstimate, bounded_exp, judge
+from baserate.analysis.calibration.assessment import (
+    CalibrationAssessment,
+    WaldEstimate,
+    assess,
+    bounded_exp,
+)
 from baserate.analysis.calibration.histogram import Piece, pieces
 from baserate.analysis.calibration.logistic import LogisticFit
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
@@ -25,25 +29,6 @@ MANY_GROUPS = 2.4  # times the variance: Bonferroni's allowance for twenty group
 NEGLIGIBLE = 1e-60  # a smaller divisor's fourth power would leave a float's range
 BINS_PER_UNIT, REACH = 128, 40  # of log-odds, in the table from which the fits start
 BINS = 2 * REACH * BINS_PER_UNIT + 1
-
-
-@dataclass(frozen=True)
-class Calibration:
-    brier: Estimate
-    observed_over_expected: Estimate
-    intercept: Estimate
-    slope: Estimate
-    left_out: int  # of the two fits, for a risk of exactly 0 or 1
-    finding: Finding
-    text: str
-    odds_factor: float | None  # the correction, if the risks look trained on sampled negatives
-
-
-@dataclass(frozen=True)
-class NetBenefit:
-    risk: float
-    model: Estimate
-    everything: float
 
 
 class _Predictions:
@@ -214,7 +199,7 @@ def _expected_variances(risks: _Predictions, influences: Influence, line: Logist
     return variances
 
 
-def calibration(dataset: WeightedDataset, model: int) -> Calibration:
+def calibration(dataset: WeightedDataset, model: int) -> CalibrationAssessment:
     """For scores within 0..1. It takes five passes over the rows, or six at a set prevalence."""
     risks = _Predictions(dataset, model)
     observed, expected, brier = float(risks.classes[0]), risks.expected, risks.brier
@@ -233,17 +218,15 @@ def calibration(dataset: WeightedDataset, model: int) -> Calibration:
     found = _measure(risks, wanted, line)
     ratio, intercept, slope = (found.get(name) for name in ("ratio", "intercept", "slope"))
     fine = calibration_curve.fine_histogram(dataset, model)
-    finding, text, odds_factor = judge(
+    finding, faults, odds_factor = assess(
         ratio,
         intercept,
         slope,
         calibration_curve.groups(fine, dataset, MANY_GROUPS),
-        left_out=risks.left_out,
         refuted=risks.refuted / min(risks.classes),
         is_constant=fine.distinct == 1,
-        states_prevalence=dataset.fixes_prevalence,
     )
-    return Calibration(
+    return CalibrationAssessment(
         brier=(
             found["brier"].estimate(lambda log_odds: float(special.expit(log_odds)))
             if "brier" in found
@@ -254,6 +237,7 @@ def calibration(dataset: WeightedDataset, model: int) -> Calibration:
         slope=slope.estimate() if slope else Estimate(None),
         left_out=risks.left_out,
         finding=finding,
-        text=text,
+        faults=faults,
         odds_factor=odds_factor,
+        states_prevalence=dataset.fixes_prevalence,
     )

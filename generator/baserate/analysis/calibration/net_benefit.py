@@ -1,11 +1,11 @@
 """What acting on the risks is worth: catches less weighted false alarms, for each case."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from baserate.analysis.calibration.histogram import Histogram, histogram
-from baserate.analysis.calibration.measures import NetBenefit
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.uncertainty import proportions
 from baserate.arrays import Floats
@@ -14,6 +14,13 @@ from baserate.metrics.intervals import Estimate
 LISTED_DIGITS = (1, 2, 5)
 CURVE_DIGITS = (1, 1.25, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8)
 MOST_LISTED, MOST_ON_CURVE = 5, 48
+
+
+@dataclass(frozen=True)
+class NetBenefit:
+    risk: float
+    model: Estimate
+    everything: float
 
 
 def _round_risks(digits: tuple[float, ...], low: float, high: float) -> list[float]:

@@ -16,8 +16,8 @@ from baserate.analysis.drift.change_point import (
     strongest_change,
 )
 from baserate.analysis.uncertainty import proportions
+from baserate.analysis.uncertainty.bootstrap import net
 from baserate.arrays import Floats, Ints
-from baserate.formats import fine_pct, pct
 from baserate.metrics.intervals import LEVEL, Estimate
 
 Movement = Literal["rose", "fell", "steady"]  # steady: no drift was shown
@@ -26,16 +26,8 @@ POSITIVE, NEGATIVE = 0, 1  # places in a pair
 FALSE_CLAIMS = 1 - LEVEL  # of steady files, over all measures and models
 MINOR_PART = 0.2  # of a fall in precision: a cause that explains less is not named
 MOST_WINDOWS, WINDOW_POSITIVES = 26, 10  # for drawing
-FEW_PERIODS = 10
 OVERDISPERSION = 9  # times the variance that sampling explains
-AUTOCORRELATION = 0.5  # a storm's correlation from one period to the next, that is not yet drift
-CAUSES: dict[Cause, str] = {
-    "prevalence": "Precision fell mainly because positives became rarer.",
-    "model": "Precision fell because the model now tells the classes apart less well.",
-    "both": "Precision fell for two reasons: positives became rarer, and the model tells the "
-    "classes apart less well.",
-    "unclear": "The data cannot tell whether the prevalence or the model made precision fall.",
-}
+AUTOCORRELATION = 0.5  # from one period to the next, of spikes that are not yet drift
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,20 +42,31 @@ class PeriodCounts:
 
 
 @dataclass(frozen=True)
-class Drift:
-    text: str
-    prevalence: Movement
-    precision: Movement | None  # None without a threshold
-    recall: Movement | None
-    false_positive_rate: Movement | None
+class Shift:
+    """A rate's lasting change, and its totals on each side of the period `start`."""
+
+    rose: bool
+    start: str | int
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class DriftAssessment:
+    periods: int
+    tested: list[str]  # the rates that enough windows define
+    movements: dict[str, Movement]  # of the prevalence and, with a threshold, its three rates
+    shifts: dict[str, Shift]  # of those that moved
     cause: Cause | None  # if precision fell
+    capacity_moved_recall: bool
+    prevalence_range: tuple[float, float] | None  # over the windows, if it spikes but is steady
 
 
 @dataclass(frozen=True)
 class Trend:
     """Rates over time, with neighbouring periods pooled until each can be drawn."""
 
-    spans: tuple[tuple[int, int], ...]  # the first and last period of each pool, by position
+    spans: tuple[tuple[int, int], ...]  # the first and last period of each window, by position
     prevalence: tuple[Estimate, ...]
     precision: tuple[Estimate, ...]  # this and the next are empty without a threshold
     recall: tuple[Estimate, ...]
@@ -126,14 +129,10 @@ def _rates(counts: PeriodCounts) -> dict[str, _Rate]:
         return rates
     for prefix, (tp, fp) in (("", counts.reviewed), ("raised ", counts.raised)):
         rates[f"{prefix}precision"] = rate(tp, fp, (POSITIVE, NEGATIVE))
-        rates[f"{prefix}recall"] = rate(tp, _less(positives, tp), (POSITIVE, POSITIVE))
+        rates[f"{prefix}recall"] = rate(tp, net(positives, tp), (POSITIVE, POSITIVE))
     fp = counts.raised[NEGATIVE]
-    rates["false positive rate"] = rate(fp, _less(negatives, fp), (NEGATIVE, NEGATIVE))
+    rates["false positive rate"] = rate(fp, net(negatives, fp), (NEGATIVE, NEGATIVE))
     return rates
-
-
-def _less(whole: Floats, part: Floats) -> Floats:
-    return np.where(whole - part > 1e-9 * whole, whole - part, 0)  # not what rounding leaves
 
 
 def _firsts(periods: int, windows: int) -> Ints:
@@ -141,7 +140,7 @@ def _firsts(periods: int, windows: int) -> Ints:
 
 
 def trend(counts: PeriodCounts) -> Trend:
-    """The intervals show sampling alone, so a stormy period stands clear of its neighbours."""
+    """The intervals show sampling alone, so a spike stands clear of its neighbours."""
     periods = len(counts.starts)
     affordable = max(counts.effective[0].sum() / WINDOW_POSITIVES, 2)
     length = math.ceil(periods / min(affordable, MOST_WINDOWS))
@@ -155,10 +154,11 @@ def trend(counts: PeriodCounts) -> Trend:
     return Trend(tuple(spans), prevalence, precision, recall)
 
 
-def drift(counts: PeriodCounts, models: int = 1) -> Drift:
-    """`models` is how many the report tests, since they share the chance of a false claim.
+def drift(counts: PeriodCounts, models: int = 1) -> DriftAssessment:
+    """Test each rate's log-odds for a trend or a step, by `strongest_change`.
 
-    Periods are pooled into a few stretches, so that a storm of several days counts once.
+    Periods are pooled into a few windows, so that a spike of several days counts once. The rates
+    of all the report's `models` share one chance of a false claim, by Bonferroni's correction.
     """
     periods = len(counts.starts)
     firsts = _firsts(periods, min(periods, MOST_POINTS, max(periods // 4, 10)))
@@ -169,49 +169,45 @@ def drift(counts: PeriodCounts, models: int = 1) -> Drift:
     autocorrelation = _window_autocorrelation(periods / len(firsts))
     changes = {name: strongest_change(series[name], autocorrelation) for name in tested}
     moved = {name: found for name, found in changes.items() if found and found.p_value <= level}
-    cause, remarks = None, []
+    cause = None
     if "precision" in moved and moved["precision"].size < 0:
         cause, shift = _cause(series, moved["precision"])
         if shift:
             moved = {"prevalence": shift} | moved
-        remarks.append(CAUSES[cause])
-    if "recall" in moved and _is_capacity(series, moved["recall"]):
-        remarks.append("Recall moved because the capacity cut off a different share of the alerts.")
-    sentences = [
-        _movement_words(name, rates[name], change, [counts.starts[first] for first in firsts])
-        for name, change in moved.items()
-    ]
+    starts = [counts.starts[first] for first in firsts]
     movements: dict[str, Movement] = dict.fromkeys(tested, "steady")
     movements |= {name: "rose" if change.size > 0 else "fell" for name, change in moved.items()}
-    sentences = sentences or [_steady_words(periods, changes)]
-    if "prevalence" not in moved and periods >= LEAST_POINTS:
-        remarks += _storm_words(rates["prevalence"], series["prevalence"])
-    return Drift(
-        text=" ".join(sentences + remarks),
-        prevalence=movements["prevalence"],
-        precision=movements.get("precision"),
-        recall=movements.get("recall"),
-        false_positive_rate=movements.get("false positive rate"),
+    may_spike = "prevalence" not in moved and periods >= LEAST_POINTS
+    return DriftAssessment(
+        periods=periods,
+        tested=[name for name, change in changes.items() if change],
+        movements=movements,
+        shifts={name: _shift(rates[name], change, starts) for name, change in moved.items()},
         cause=cause,
+        capacity_moved_recall="recall" in moved and _is_capacity(series, moved["recall"]),
+        prevalence_range=_spike_range(rates["prevalence"]) if may_spike else None,
     )
 
 
 def _window_autocorrelation(length: float) -> float:
-    """The correlation of neighbouring stretches of this many periods, in storms that linger."""
+    """The correlation of neighbouring means of `length` periods of an AR(1) process.
+
+    With r from one period to the next, it is r(1 − rⁿ)² / (n(1 − r²) − 2r(1 − rⁿ)).
+    """
     faded = 1 - AUTOCORRELATION**length
     spread = length * (1 - AUTOCORRELATION**2) - 2 * AUTOCORRELATION * faded
     return float(AUTOCORRELATION * faded**2 / spread)
 
 
 def _cause(series: dict[str, Series], fall: Change) -> tuple[Cause, Change | None]:
-    """The log-odds of precision are those of the prevalence, plus what an alert adds to them.
+    """Split a fall in precision by Bayes' rule: logit precision = logit prevalence + log LR+.
 
-    Also gives the prevalence's change, if it is a cause.
+    Each term that clearly fell with it is a cause. Also gives the prevalence's change, if it is.
     """
     base, raised = series["prevalence"], series["raised precision"]
     # Its cases are among the prevalence's, so the difference varies no more than it does.
-    evidence = Series(raised.values - base.values, raised.variances)
-    parts = [change_along(each, fall.shape) for each in (base, evidence)]
+    log_ratio = Series(raised.values - base.values, raised.variances)
+    parts = [change_along(each, fall.shape) for each in (base, log_ratio)]
     prevalence, model = (
         part is not None and part.p_value <= FALSE_CLAIMS and part.size < MINOR_PART * fall.size
         for part in parts
@@ -227,44 +223,18 @@ def _is_capacity(series: dict[str, Series], change: Change) -> bool:
     return raised is not None and raised.size / change.size < MINOR_PART
 
 
-def _movement_words(name: str, rate: _Rate, change: Change, starts: Sequence[str | int]) -> str:
+def _shift(rate: _Rate, change: Change, starts: Sequence[str | int]) -> Shift:
     known = np.flatnonzero(rate.part[0] + rate.rest[0])
     is_step = len(np.unique(change.shape)) == 2
     split = int(np.argmax(change.shape) if is_step else known[len(known) // 2])
     before, after = rate.over(slice(split)), rate.over(slice(split, None))
-    opening = f"{name.capitalize()} {'rose' if change.size > 0 else 'fell'} beyond noise"
-    if (after - before) * change.size <= 0:  # a storm can outweigh the usual level in the totals
-        return f"{opening} in ordinary periods."
-    style = fine_pct if pct(before) == pct(after) else pct
-    start = starts[split] if isinstance(starts[split], str) else f"period {starts[split]}"
-    return f"{opening}: {style(before)} before {start}, and {style(after)} from then on."
+    return Shift(change.size > 0, starts[split], before, after)
 
 
-def _storm_words(prevalence: _Rate, series: Series) -> list[str]:
-    """Where the eye sees a change in the chart, say why it is not called drift."""
-    distances = (series.values - np.median(series.values)) ** 2 / series.variances
-    if distances.mean() < OVERDISPERSION:
-        return []
-    seen = [each.value for each in prevalence.estimates() if each.value is not None]
-    return [
-        f"Prevalence does swing, from {pct(min(seen))} in one stretch to {pct(max(seen))} in "
-        "another, but a lasting change cannot be told from such storms."
-    ]
-
-
-def _steady_words(periods: int, changes: dict[str, Change | None]) -> str:
-    if periods < LEAST_POINTS:
-        return (
-            "Two periods cannot tell drift from ordinary ups and downs. "
-            "Shorter periods (--every) might."
-        )
-    names = [name for name, change in changes.items() if change]
-    if not names:
-        return "Too few periods have cases of both classes to tell whether anything drifted."
-    listed = f"{', '.join(names[:-1])} or {names[-1]}" if names[1:] else names[0]
-    text = f"There is no clear drift in {listed}."
-    return (
-        f"{text} With so few periods, only a large one would show."
-        if periods < FEW_PERIODS
-        else text
-    )
+def _spike_range(rate: _Rate) -> tuple[float, float] | None:
+    """The lowest and the highest window, if they vary far more than sampling explains."""
+    series = rate.log_odds()
+    if np.mean((series.values - np.median(series.values)) ** 2 / series.variances) < OVERDISPERSION:
+        return None
+    seen = [each.value for each in rate.estimates() if each.value is not None]
+    return min(seen), max(seen)

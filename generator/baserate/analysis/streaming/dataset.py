@@ -158,14 +158,16 @@ class WeightedDataset:
         return positives, negatives
 
     @cached_property
+    def effective_units(self) -> Floats:
+        """For each class, the effective number of independent units: clusters, or else cases."""
+        if self.scan.clusters is None:
+            return np.array(self.effective_cases)
+        return effective_size(self.totals.sample_weight, (self.totals.by_cluster**2).sum(axis=1))
+
+    @cached_property
     def sample_size(self) -> float:
         """The effective number of independent units in the scarcer class that is present."""
-        sizes = np.array(self.effective_cases)
-        if self.scan.clusters is not None:
-            sizes = effective_size(
-                self.totals.sample_weight, (self.totals.by_cluster**2).sum(axis=1)
-            )
-        return float(sizes[sizes > 0].min())
+        return float(self.effective_units[self.effective_units > 0].min())
 
 
 def effective_size(totals: Floats, squares: Floats) -> Floats:

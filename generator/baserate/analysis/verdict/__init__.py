@@ -1,1 +1,1 @@
-"""From the figures to comparisons, a verdict and warnings, in words."""
+"""From the figures to comparisons, the verdict's code and the warnings' codes."""

@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from baserate.analysis.options import Options
-from baserate.analysis.results import UNDEFINED, Basis, Comparison, Model, Standing
+from baserate.analysis.results import UNDEFINED, Basis, Comparison, ComparisonOutcome, ModelResult
 from baserate.analysis.thresholds import outcomes
 from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.uncertainty.auc import AucComparison
 from baserate.analysis.uncertainty.bootstrap import TAIL, net
 from baserate.arrays import Floats
-from baserate.metrics.decisions import ROUNDING, choose, limited
+from baserate.metrics.decisions import LIMITED, ROUNDING, choose, limited
 from baserate.metrics.intervals import LEVEL, Estimate
 
-STANDINGS: dict[int, Standing] = {1: "better", -1: "worse", 0: "unclear"}
+OUTCOMES: dict[int, ComparisonOutcome] = {1: "better", -1: "worse", 0: "unclear"}
 # For each basis, the difference that ranks challengers, and its sign when they are better.
 GAINS = {
     "cost": ("cost", -1),
@@ -23,7 +23,6 @@ GAINS = {
     "catches": ("catches", 1),
     "areas": ("average_precision", 1),
 }
-LIMITED = {"capacity": "alerts", "min_recall": "recall", "min_precision": "precision"}
 ERROR_QUANTILES = 41  # quantiles at which the threshold is chosen again; the rest are interpolated
 
 
@@ -123,7 +122,7 @@ def compare(
             if (new if sign > 0 else old).shortfall:  # no model wins by breaking a limit
                 sign = 0
         estimates = gap.average_precision, *(estimate for estimate, _ in changes.values())
-        made.append(Comparison(names[0], name, STANDINGS[sign], basis, gap.roc_auc, *estimates))
+        made.append(Comparison(names[0], name, OUTCOMES[sign], basis, gap.roc_auc, *estimates))
         p_values.append(p_value)
     return tuple(
         each if is_significant else replace(each, outcome="unclear")
@@ -131,7 +130,9 @@ def compare(
     )
 
 
-def contenders(models: Sequence[Model], comparisons: Sequence[Comparison]) -> list[Comparison]:
+def contenders(
+    models: Sequence[ModelResult], comparisons: Sequence[Comparison]
+) -> list[Comparison]:
     """Without challengers that are clearly worse, or miss limits that the incumbent meets."""
     return [
         each
@@ -140,7 +141,9 @@ def contenders(models: Sequence[Model], comparisons: Sequence[Comparison]) -> li
     ]
 
 
-def winner(models: Sequence[Model], comparisons: Sequence[Comparison], options: Options) -> str:
+def winner(
+    models: Sequence[ModelResult], comparisons: Sequence[Comparison], options: Options
+) -> str:
     """The best challenger that is clearly better, or meets limits that the incumbent cannot."""
     incumbent, *challengers = models
     better = [each for each in contenders(models, comparisons) if each.outcome == "better"]

@@ -1,4 +1,4 @@
-"""The one verdict that the page, the terminal and the JSON lead with. Its codes are published."""
+"""Which verdict the figures call for. The codes are published."""
 
 from collections.abc import Sequence
 
@@ -6,73 +6,71 @@ from baserate.analysis.results import (
     UNDEFINED,
     Code,
     Comparison,
-    Model,
-    Period,
+    Decision,
+    ModelResult,
     SavingBasis,
-    Verdict,
+    Shortage,
 )
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE
 from baserate.analysis.thresholds import operating_points
 from baserate.analysis.thresholds.policy import ThresholdPolicy
-from baserate.analysis.verdict import advice, refusals, wording
 from baserate.analysis.verdict.baselines import unbeaten
 from baserate.analysis.verdict.chance import beats_chance
 from baserate.analysis.verdict.comparisons import contenders
+from baserate.analysis.verdict.constraints import chance_of_missing, missed_limits
 from baserate.metrics.decisions import ROUNDING
 
-REFUSALS = {
-    "too-little-data": refusals.too_little_data,
-    "no-better-than-chance": refusals.no_better_than_chance,
-    "limits-not-met": refusals.limits_not_met,
-    "no-gain": refusals.no_gain,
-    "no-goal": refusals.no_goal,
-}
-ADVICE = {
-    "switch": advice.switch,
-    "keep": advice.keep,
-    "cannot-tell": advice.cannot_tell,
-    "use": advice.use,
-}
+LEAST_CASES = 10  # effective ones of each class, below which nothing is advised
+ADVISING = ("switch", "keep", "cannot-tell", "use")
 
 
-def verdict(
+def decide(
     policies: Sequence[ThresholdPolicy],
-    models: Sequence[Model],
+    models: Sequence[ModelResult],
     comparisons: Sequence[Comparison],
     preferred: str,
-    period: Period,
-) -> Verdict:
-    lead = [model.name for model in models].index(preferred)
-    code = _code(policies, models, comparisons, lead)
+) -> Decision:
+    names = [model.name for model in models]
+    lead = names.index(preferred)
+    shortage = _shortage(policies[lead])
+    code = "too-little-data" if shortage else _code(policies, models, comparisons, lead)
     if code == "limits-not-met":
         lead = min(range(len(policies)), key=lambda index: policies[index].shortfall)
     policy = policies[lead]
     outcome = policy.held_out or policy.outcome
     saving = operating_points.saving(policy.dataset, outcome) if outcome else UNDEFINED
-    facts = wording.Facts(policies, models, comparisons, period, lead, saving)
-    headline, sentences = (REFUSALS | ADVICE)[code](facts)
-    reason = " ".join(each[0].upper() + each[1:] for each in sentences)
-    return Verdict(
+    return Decision(
         code=code,
-        text=f"{headline}. {reason}",
-        headline=headline,
-        reason=reason,
-        model=models[lead].name,
-        rule=wording.rule(facts) if code in ADVICE else None,
+        model=names[lead],
         saving=saving,
         saving_basis=None if saving.value is None else _saving_basis(policy),
+        unbeaten=dict(zip(names, map(unbeaten, policies), strict=True)),
+        chance_of_missing=chance_of_missing(policy) if code in ADVISING else {},
+        shortage=shortage,
+        missed=missed_limits(policy) if code == "limits-not-met" else None,
     )
+
+
+def _shortage(policy: ThresholdPolicy) -> Shortage | None:
+    parts = {"later": policy, "earlier": policy.promised} if policy.promised else {"": policy}
+    effective, cases, label, part = min(
+        (each.dataset.effective_cases[side], each.dataset.totals.cases[side], label, part)
+        for part, each in parts.items()
+        for side, label in enumerate(("positive", "negative"))
+    )
+    is_enough = effective >= LEAST_CASES * (1 - ROUNDING)
+    if is_enough and policy.dataset.sample_size >= LEAST_SAMPLE:
+        return None
+    return Shortage(effective, cases, label, part, is_one_cluster=is_enough)
 
 
 def _code(
     policies: Sequence[ThresholdPolicy],
-    models: Sequence[Model],
+    models: Sequence[ModelResult],
     comparisons: Sequence[Comparison],
     lead: int,
 ) -> Code:
     policy = policies[lead]
-    if _is_too_little(policy):
-        return "too-little-data"
     if not beats_chance(policies, [model.roc_auc for model in models]):
         return "no-better-than-chance"
     if not any(model.meets_limits for model in models):
@@ -84,14 +82,6 @@ def _code(
     if not comparisons:
         return "no-goal" if policy.threshold is None else "use"
     return "cannot-tell" if contenders(models, comparisons) else "keep"
-
-
-def _is_too_little(policy: ThresholdPolicy) -> bool:
-    parts = [each.dataset for each in (policy, policy.promised) if each]
-    fewest = min(min(part.effective_cases) for part in parts)
-    return (
-        fewest < refusals.LEAST_CASES * (1 - ROUNDING) or policy.dataset.sample_size < LEAST_SAMPLE
-    )
 
 
 def _saving_basis(policy: ThresholdPolicy) -> SavingBasis:

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from baserate import formats
-from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
 from baserate.report.charts.model_styles import ModelStyles, fitted_share, power_below
+from baserate.report.results import Model, Results
 
 WIDE = 12  # risks that span more than this factor need a log axis to show the small ones
 
 
-def calibration(result: Analysis, model: Model) -> Chart:
+def calibration(result: Results, model: Model) -> Chart:
     groups = model._plots.distributions.calibration or []
     scores, shares = model._plots.distributions.isotonic or np.zeros((2, 1))
     seen = [x for score, share in groups for x in (score, share.value or 0) if x > 0] or [1]
@@ -37,7 +37,7 @@ def calibration(result: Analysis, model: Model) -> Chart:
     return chart
 
 
-def decision(result: Analysis) -> Chart:
+def decision(result: Results) -> Chart:
     styles, steps = ModelStyles(result, Colour.COST), result.models[0]._plots.decision_curve
     risks, everything = np.array([(step.risk, step.everything) for step in steps]).T
     benefits = np.array(

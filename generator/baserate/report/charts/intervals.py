@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from baserate import formats
 from baserate.analysis.options import Options
-from baserate.analysis.results import UNDEFINED, Analysis, Model
+from baserate.analysis.results import UNDEFINED
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.frame import MARGIN
 from baserate.charts.style import Colour
 from baserate.metrics.intervals import Estimate
 from baserate.report.charts.model_styles import ModelStyles, fitted, in_a_period, labels
+from baserate.report.results import Model, Results
 
 MAX_SLICES = 10  # that are drawn
 ROW = 36  # points
@@ -57,7 +58,7 @@ def _rows(
     return chart
 
 
-def comparison(result: Analysis) -> Chart:
+def comparison(result: Results) -> Chart:
     """Each challenger less the incumbent, on what they are judged by."""
     styles, basis = ModelStyles(result), result.comparisons[0].basis
     if basis == "areas":
@@ -85,7 +86,7 @@ def goal(options: Options) -> str:
     return "precision" if options.min_precision and not options.min_recall else "recall"
 
 
-def held_out(result: Analysis, model: Model) -> Chart:
+def held_out(result: Results, model: Model) -> Chart:
     """The goal, on the cases that chose the threshold and on those that did not."""
     key, checked = goal(result.options), model.cross_validated
     colour = {"saving": Colour.COST, "precision": Colour.PR, "recall": Colour.POSITIVE}[key]
@@ -116,7 +117,7 @@ def slice_estimates(model: Model) -> tuple[Estimate, dict[str, Estimate]]:
     return model.roc_auc, {each.name: each.roc_auc for each in largest}
 
 
-def slices(result: Analysis, model: Model) -> Chart:
+def slices(result: Results, model: Model) -> Chart:
     overall, by_slice = slice_estimates(model)
     measure, text, colour = "ROC-AUC", formats.short_area, Colour.ROC
     if overall is not model.roc_auc:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from numpy.typing import ArrayLike
 
 from baserate import formats
-from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import SERIES_COLOURS, Colour
+from baserate.report.results import Model, Results
 
 MAX_LABEL = 40  # characters: what fits across a chart
 MAX_DIRECT_LABEL = 14  # longer names go in a key, as do more than two
@@ -42,7 +42,7 @@ def labels(names: Sequence[str], room: int = MAX_LABEL) -> list[str]:
 class ModelStyles:
     """One model takes the colour of what is drawn. Several each have their own, and a dash."""
 
-    def __init__(self, result: Analysis, colour: Colour = Colour.INK) -> None:
+    def __init__(self, result: Results, colour: Colour = Colour.INK) -> None:
         names = [model.name for model in result.models]
         colours = SERIES_COLOURS if len(names) > 1 else [colour]
         self._styles = {
@@ -96,7 +96,7 @@ def power_below(values: Iterable[float], ceiling: float) -> float:
     return float(10 ** math.floor(math.log10(max(least, ceiling * 1e-6))))
 
 
-def in_a_period(measure: str, result: Analysis) -> str:
+def in_a_period(measure: str, result: Results) -> str:
     if not (result.period.count or result.options.volume):
         return measure
     name = result.period.every or "period"

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from baserate import formats
-from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour, LineStyle
 from baserate.report.charts.model_styles import ModelStyles, fitted_share, in_a_period
+from baserate.report.results import Model, Results
 
 MAX_COLUMNS = 130  # past this, neighbouring periods share a column
 MAX_TICKS = 4
@@ -47,7 +47,7 @@ def _ticks(starts: Sequence[str | int]) -> dict[int, str]:
 
 
 def _chart(
-    result: Analysis, model: Model, y: Axis, height: float, key: Sequence[LineStyle] = ()
+    result: Results, model: Model, y: Axis, height: float, key: Sequence[LineStyle] = ()
 ) -> Chart:
     ticks = _ticks([period.start for period in model.periods])
     places = list(ticks)[:: math.ceil(len(ticks) / MAX_TICKS)]
@@ -62,7 +62,7 @@ def _chart(
     return chart
 
 
-def alerts(result: Analysis, model: Model) -> Chart:
+def alerts(result: Results, model: Model) -> Chart:
     """Spikes leave no room for labels, so the lines are named in a key."""
     raised, reviewed = np.array([(row.raised or 0, row.alerts or 0) for row in model.periods]).T
     firsts = np.arange(0, len(raised), math.ceil(len(raised) / MAX_COLUMNS))
@@ -98,7 +98,7 @@ def alerts(result: Analysis, model: Model) -> Chart:
     return chart
 
 
-def rate(result: Analysis, model: Model, name: str) -> Chart:
+def rate(result: Results, model: Model, name: str) -> Chart:
     """Prevalence, precision or recall, with a gap wherever it is undefined."""
     trend = model._plots.trend
     windows = list(zip(trend.spans, getattr(trend, name), strict=True)) if trend else []

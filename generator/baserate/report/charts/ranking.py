@@ -3,25 +3,25 @@
 import numpy as np
 
 from baserate import formats
-from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
 from baserate.report.charts import curves
 from baserate.report.charts.model_styles import ModelStyles, fitted_share, power_below
+from baserate.report.results import Model, Results
 
 RECALL = Axis("Recall", 0, 1, formats.fine_pct)
 SETTLED_RECALL = 0.05  # short of it, a curve rests on a few cases and must not set an axis
 
 
-def _mark_rates(chart: Chart, styles: ModelStyles, result: Analysis) -> None:
+def _mark_rates(chart: Chart, styles: ModelStyles, result: Results) -> None:
     for model in result.models:
         if point := model.operating_point:
             rates = point.fp / result.period.negatives, point.tp / result.period.positives
             styles.point(chart, model, *rates)
 
 
-def roc(result: Analysis) -> Chart:
+def roc(result: Results) -> Chart:
     styles = ModelStyles(result, Colour.ROC)
     chart = styles.chart(Axis("False positive rate", 0, 1, formats.fine_pct), RECALL)
     chart.reference([0, 1], [0, 1], "chance")
@@ -31,7 +31,7 @@ def roc(result: Analysis) -> Chart:
     return chart
 
 
-def roc_log(result: Analysis) -> Chart:
+def roc_log(result: Results) -> Chart:
     styles = ModelStyles(result, Colour.ROC)
     lines = (curves.roc_points(model._plots.curve) for model in result.models)
     marked = [
@@ -46,7 +46,7 @@ def roc_log(result: Analysis) -> Chart:
     return chart
 
 
-def pr(result: Analysis) -> Chart:
+def pr(result: Results) -> Chart:
     styles, prevalence = ModelStyles(result, Colour.PR), result.period.prevalence
     lines = [curves.pr_steps(model._plots.curve) for model in result.models]
     marked = [
@@ -65,7 +65,7 @@ def pr(result: Analysis) -> Chart:
     return chart
 
 
-def precision(result: Analysis) -> Chart:
+def precision(result: Results) -> Chart:
     styles, prevalence = ModelStyles(result, Colour.PR), result.period.prevalence
     low = power_below([prevalence / 10], 0.001)
     sweep = np.geomspace(low, 0.999, 80)
@@ -79,7 +79,7 @@ def precision(result: Analysis) -> Chart:
     return chart
 
 
-def distributions(result: Analysis, model: Model) -> Chart:
+def distributions(result: Results, model: Model) -> Chart:
     scores = model._plots.distributions
     shares = [counts / counts.sum() for counts in (scores.positives, scores.negatives)]
     # Drawn from 0 to 1 and relabelled, so that scores of any size or spread will fit.

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from baserate.analysis.results import Analysis, Model
 from baserate.charts.canvas import allow_hidden_marks
 from baserate.charts.chart import Chart
 from baserate.errors import InputError
 from baserate.report.charts import calibration, intervals, over_time
 from baserate.report.charts.ranking import distributions, pr, precision, roc, roc_log
 from baserate.report.charts.workload import catches, workload
+from baserate.report.results import Model, Results
 
 # What a chart can need, in the words of a refusal, and how to tell whether a result has it.
-NEEDS: dict[str, Callable[[Analysis, Model], object]] = {
+NEEDS: dict[str, Callable[[Results, Model], object]] = {
     "a cost": lambda result, _: result.options.has_costs,
     "several models": lambda result, _: result.comparisons,
     "a chosen threshold": lambda _, model: model.cross_validated or model.promised,
@@ -59,7 +59,7 @@ KINDS = {
 
 
 def standard_chart(
-    result: Analysis, kind: str, *, model: str | None = None, period: str | None = None
+    result: Results, kind: str, *, model: str | None = None, period: str | None = None
 ) -> Chart:
     """One of the report's charts, drawn as the report draws it.
 
@@ -80,7 +80,7 @@ def standard_chart(
         >>> standard_chart(daily, "catches", period="day").x.name
         'Alerts in a day'
     """
-    if not isinstance(result, Analysis):
+    if not isinstance(result, Results):
         raise InputError(f"a standard chart needs an Evaluation, not {type(result).__name__!r}")
     models = {each.name: each for each in result.models}
     if kind not in KINDS:

@@ -3,16 +3,16 @@
 import numpy as np
 
 from baserate import formats
-from baserate.analysis.results import Analysis, Model
 from baserate.charts.axis import Axis
 from baserate.charts.canvas import Canvas
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
 from baserate.report.charts import curves
 from baserate.report.charts.model_styles import ModelStyles, fitted, in_a_period
+from baserate.report.results import Model, Results
 
 
-def funnel(result: Analysis, model: Model) -> Canvas:
+def funnel(result: Results, model: Model) -> Canvas:
     """A bar for each stage's positives and negatives. All but the first are magnified."""
     period, point = result.period, model.operating_point
     stages = {"Scored": (period.positives, period.negatives)}
@@ -37,16 +37,16 @@ def funnel(result: Analysis, model: Model) -> Canvas:
     return canvas
 
 
-def workload(result: Analysis) -> Chart:
+def workload(result: Results) -> Chart:
     """Cost against alerts if there are costs, and otherwise catches."""
     return _against_alerts(result, result.options.has_costs)
 
 
-def catches(result: Analysis) -> Chart:
+def catches(result: Results) -> Chart:
     return _against_alerts(result, False)
 
 
-def _reach(result: Analysis) -> float:
+def _reach(result: Results) -> float:
     """How many alerts the axis should run to: well past every choice, but not past the data."""
     capacity, period = result.options.capacity, result.period
     chosen = [point.tp + point.fp for model in result.models if (point := model.operating_point)]
@@ -55,7 +55,7 @@ def _reach(result: Analysis) -> float:
     return min(wanted, most * 1.06) or period.volume
 
 
-def _against_alerts(result: Analysis, costs: bool) -> Chart:
+def _against_alerts(result: Results, costs: bool) -> Chart:
     styles = ModelStyles(result, Colour.COST if costs else Colour.POSITIVE)
     right, lines, marked, heights = _reach(result), [], [], []
     for model in result.models:
@@ -83,7 +83,7 @@ def _against_alerts(result: Analysis, costs: bool) -> Chart:
     return chart
 
 
-def _mark_references(chart: Chart, result: Analysis, costs: bool) -> None:
+def _mark_references(chart: Chart, result: Results, costs: bool) -> None:
     period, capacity = result.period, result.options.capacity
     if not costs:
         chart.reference([0, chart.x.high], [0, chart.x.high * period.prevalence], "chance")

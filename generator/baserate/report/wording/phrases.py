@@ -11,8 +11,8 @@ def quoted(name: str) -> str:
     return f"“{name}”"
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def counted(number: float, noun: str) -> str:

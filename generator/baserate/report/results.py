@@ -1,0 +1,71 @@
+"""The parts of an Evaluation that hold words. Each public field is a key of the JSON.
+
+The parts that hold only numbers are in `analysis.results`.
+"""
+
+from dataclasses import dataclass
+
+from baserate.analysis.calibration.assessment import Finding
+from baserate.analysis.drift.assessment import Cause, Movement
+from baserate.analysis.options import Options
+from baserate.analysis.results import Code, Comparison, Data, ModelResult, Period, SavingBasis
+from baserate.metrics.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Verdict:
+    code: Code
+    text: str  # the headline, then the reason
+    headline: str  # a few words
+    reason: str
+    model: str  # the one whose figures to show first
+    rule: str | None  # such as "Flag scores of 0.13 or more"; None when none is advised
+    saving: Estimate  # of that model in one period, against flagging nothing
+    saving_basis: SavingBasis | None
+
+
+@dataclass(frozen=True)
+class Drift:
+    text: str
+    prevalence: Movement
+    precision: Movement | None  # None without a threshold
+    recall: Movement | None
+    false_positive_rate: Movement | None
+    cause: Cause | None  # if precision fell
+
+
+@dataclass(frozen=True)
+class Calibration:
+    brier: Estimate
+    observed_over_expected: Estimate
+    intercept: Estimate
+    slope: Estimate
+    left_out: int
+    finding: Finding
+    text: str
+    odds_factor: float | None
+
+
+@dataclass(frozen=True)
+class Model(ModelResult):
+    drift: Drift | None = None
+    calibration: Calibration | None = None
+
+
+@dataclass(frozen=True)
+class ReportWarning:
+    code: str
+    message: str
+    changes_decision: bool
+
+
+@dataclass(frozen=True)
+class Results:
+    verdict: Verdict
+    options: Options
+    data: Data
+    period: Period
+    models: tuple[Model, ...]
+    comparisons: tuple[Comparison, ...]
+    preferred: str
+    warnings: tuple[ReportWarning, ...]

@@ -1,0 +1,97 @@
+"""What every verdict is worded from, and the sentences that refusals and advice share."""
+
+from collections.abc import Iterator
+
+from baserate.analysis.results import Analysis, Baseline, ModelResult
+from baserate.formats import exact, fine
+from baserate.metrics.decisions import Limits
+from baserate.report.wording.phrases import listed, per, quoted
+
+Wording = tuple[str, list[str]]  # a headline, and sentences
+
+
+class VerdictContext(Analysis):
+    """An analysis, seen from the model that its verdict is about."""
+
+    @property
+    def model(self) -> ModelResult:
+        return next(each for each in self.models if each.name == self.decision.model)
+
+    @property
+    def chooses(self) -> bool:
+        """Whether the threshold was chosen on the cases that the figures are from."""
+        return self.options.chooses and not self.model.promised
+
+    @property
+    def flags_something(self) -> bool:
+        point = self.model.operating_point
+        return point is not None and point.threshold is not None
+
+    def held_out(self, measure: str) -> float | None:
+        """On cases that did not choose the threshold, unless there are too few to hold any out."""
+        model = self.model
+        value: float | None = (
+            getattr(model.cross_validated, measure)
+            if model.cross_validated
+            else getattr(model.operating_point, measure).value
+        )
+        return value
+
+    @property
+    def name(self) -> str:
+        return quoted(self.model.name) if self.comparisons else "the model"
+
+    @property
+    def where(self) -> str:
+        """The cases that a figure is from, as the start of a sentence."""
+        if self.model.promised:
+            return "in the later periods, "
+        return "on held-out cases, " if self.model.cross_validated else ""
+
+    def each_period(self, amount: float) -> str:
+        return f"{fine(amount)} {per(self.period)}"
+
+
+def rule(context: VerdictContext) -> str | None:
+    point = context.model.operating_point
+    if point is None:
+        return None
+    if point.shortest_threshold is None:
+        return "Flag nothing"
+    side = "less" if context.options.lower_is_positive else "more"
+    cut = f"{exact(point.shortest_threshold)} or {side}"
+    if context.options.rank_by == "loss":
+        score = context.name if context.comparisons else "score"
+        return f"Flag a case when its {score} times its miss cost is {cut}"
+    return (
+        f"Flag {context.name} scores of {cut}" if context.comparisons else f"Flag scores of {cut}"
+    )
+
+
+def against_baselines(context: VerdictContext) -> Iterator[str]:
+    """Names any that the model does not beat. A loss is told even if the limits force it."""
+    decision, model = context.decision, context.model
+    cheap = [
+        each
+        for each in decision.unbeaten[model.name]
+        if each.meets_limits or each.flags == "nothing"
+    ]
+    if not cheap:
+        return
+    chose_nothing = context.chooses and not context.flags_something
+    if chose_nothing and model.meets_limits and cheap[0].flags == "nothing":
+        whose = f" of {context.name}" if context.comparisons else ""
+        within = "" if context.options.limits == Limits() else " within the limits"
+        yield (
+            f"No threshold{whose}{within} costs less than flagging nothing, "
+            f"at {context.each_period(cheap[0].cost)}."
+        )
+        return
+    costs = "makes a loss: it costs" if (decision.saving.value or 0) < 0 else "costs"
+    own, rivals = context.each_period(context.held_out("cost") or 0), listed([*map(_priced, cheap)])
+    yield f"{context.where}{context.name} {costs} {own}, against {rivals}."
+
+
+def _priced(baseline: Baseline) -> str:
+    price = f"{fine(baseline.cost)} for flagging {baseline.flags}"
+    return price if baseline.meets_limits else f"{price} (which breaks the limits)"
