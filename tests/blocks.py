@@ -19,7 +19,7 @@ def dataset(labels, scores, blocks=1, count=None, weight=None, cluster=None, **o
     totals = [] if cluster is None else [np.bincount(cluster, side) for side in masses]
     stated = options.prevalence
     return SimpleNamespace(
-        raw=[cases.take(rows) for rows in np.array_split(np.arange(len(labels)), blocks)],
+        rows=[cases.take(rows) for rows in np.array_split(np.flatnonzero(sample_weight), blocks)],
         scale=(stated / masses[0].sum(), (1 - stated) / masses[1].sum()) if stated else (1, 1),
         fixes_prevalence=bool(stated),
         effective_cases=effective,

@@ -7,7 +7,7 @@ EXTREMES = [0.0, -0.0, 5e-324, -5e-324, 1e-300, 1.0, np.nextafter(1, 2), 1.7e308
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_places_are_those_of_counting_the_cuts(seed):
+def test_bins_are_those_of_counting_the_thresholds_above(seed):
     random = np.random.default_rng(seed)
     window = [
         random.normal(size=300),
@@ -17,7 +17,7 @@ def test_places_are_those_of_counting_the_cuts(seed):
     ][seed % 4]
     thresholds = np.unique(random.choice(window, random.integers(1, 30)))
     scores = np.r_[window, EXTREMES]
-    expected = (scores[:, None] > thresholds).sum(axis=1) + (scores[:, None] >= thresholds).sum(
+    expected = (scores[:, None] < thresholds).sum(axis=1) + (scores[:, None] <= thresholds).sum(
         axis=1
     )
-    assert BinLookup(thresholds).bin_index(scores).tolist() == expected.tolist()
+    assert BinLookup(thresholds[::-1]).bin_index(scores).tolist() == expected.tolist()

@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from datetime import date, timedelta
 
 import numpy as np
@@ -8,23 +9,87 @@ from scipy import special
 
 import oracles
 from baserate import InputError, evaluate
-from baserate.analysis.streaming import condensing, prepare, storage
+from baserate.analysis.streaming import blocks, merging, prepare, storage
 from baserate.analysis.thresholds import capacity
 from baserate.reading.cases import Cases
 from samples import COSTS, ranked
 
 
-@pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("models", [1, 2])
-def test_counts_and_row_order_change_nothing_even_the_random_parts(seed, models):
-    labels, scores, random = oracles.cases(seed)
-    count, amount = random.integers(0, 4, len(labels)) + (np.arange(len(labels)) < 4), scores**2
-    columns = dict(list({"a": scores, "b": random.permutation(scores)}.items())[:models])
-    rows = random.permutation(np.arange(len(labels)).repeat(count))
-    options = {"review_cost": 0.1, "capacity": 20, "prevalence": "5%", "volume": 300}
-    counted = evaluate(labels, columns, count=count, miss_cost=amount, **options)
-    repeated = {name: column[rows] for name, column in columns.items()}
-    assert counted == evaluate(labels[rows], repeated, miss_cost=amount[rows], **options)
+def drawn(seed, size=600):
+    """Columns with many ties, and options that go together, all drawn from the seed."""
+    random = np.random.default_rng(seed)
+    labels, digits = random.random(size) < 0.25, random.choice([1, 2, 9])
+    scores = special.expit(random.normal(labels * 1.5 - 1, size=(3, size))).round(digits)
+    possible = {
+        "weight": random.choice([0.3, 1, 7.1], size),
+        "by": random.integers(3, size=size),
+        "cluster": random.integers(random.choice([40, size]), size=size),
+        "time": random.integers(20, size=size),
+        "miss_cost": random.integers(2, 6, size) * 1.1,
+    }
+    columns = {name: column for name, column in possible.items() if random.random() < 0.35}
+    columns |= dict(zip("abc", scores[: random.choice([1, 1, 2, 3])], strict=False))
+    goals = {"capacity": 60, "prevalence": 0.1, "volume": 300, "min_recall": 0.5, "risk": 0.2}
+    options = {name: value for name, value in goals.items() if random.random() < 0.3}
+    return columns | {"labels": labels}, options | {"miss_cost": 4, "review_cost": 1}, random
+
+
+def report(columns, options, rows=slice(None)):
+    given = options | {name: column[rows] for name, column in columns.items()}
+    scores = {name: given.pop(name) for name in "abc" if name in given}
+    return json.loads(evaluate(scores=scores, **given).to_json())
+
+
+@pytest.mark.usefixtures("few_replicates")
+@pytest.mark.parametrize("seed", range(24))
+def test_the_way_that_cases_are_written_changes_nothing_even_the_random_parts(seed, monkeypatch):
+    columns, options, random = drawn(seed)
+    count = random.integers(0, 4 if seed % 4 < 2 else 2, len(columns["labels"]))
+    is_long = seed % 2
+    if is_long:  # many blocks, and on disk
+        monkeypatch.setattr(storage, "BLOCK_ROWS", 140)
+        monkeypatch.setattr(storage, "IN_MEMORY", 5000)
+        monkeypatch.setattr(merging, "SAMPLES_PER_RUN", 16)
+    counted = leaves(report(columns | {"count": count}, options))
+    rows = random.permutation(np.arange(len(count)).repeat(count))
+    repeated = leaves(report({"weight": np.ones(len(count))} | columns, options, rows))
+    if is_long and "time" in columns and "cluster" not in columns:  # its sums go in another order
+        counted |= {k: pytest.approx(x, rel=1e-9) for k, x in counted.items() if type(x) is float}
+    assert repeated == counted
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_weightless_rows_are_counted_and_change_nothing_else(seed):
+    columns, options, random = drawn(seed)
+    kept = random.random(len(columns["labels"])) < 0.7
+    columns["weight"] = columns.get("weight", 1.0) * kept
+    padded, bare = report(columns, options), report(columns, options, kept)
+    assert (padded.pop("data")["rows"], bare.pop("data")["rows"]) == (len(kept), kept.sum())
+    assert padded == bare
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_merging_on_disk_gives_each_distinct_row_once_in_order_with_its_count(seed, monkeypatch):
+    monkeypatch.setattr(storage, "BLOCK_ROWS", 64)
+    monkeypatch.setattr(storage, "IN_MEMORY", 1000)
+    monkeypatch.setattr(merging, "SAMPLES_PER_RUN", 8)
+    random = np.random.default_rng(seed)
+    scores = random.normal(size=(900, 2)).round([0, 1, 9][seed % 3]) * [seed % 4 > 0, 1]
+    cases = Cases(random.random(900) < 0.3, scores, weight=random.choice([1.0, 2.0], 900))
+    blocks = storage.SpillStore().keep(storage.in_blocks([cases]))
+    ranges = list(merging.merged(blocks))
+    found = Cases.join(ranges)
+    expected = Counter(zip(*cases.scores.T, cases.labels, cases.weight, strict=True))
+    rows = zip(*found.scores.T, found.labels, found.weight, strict=True)
+    assert list(zip(rows, found.repeats, strict=True)) == sorted(expected.items())
+    assert max(map(len, ranges)) < 4 * 64
+
+
+def test_a_tie_is_shared_among_the_folds():
+    tied = Cases(np.array([True, False]), np.zeros((2, 1)), np.array([5e3, 5e4]))
+    (block,) = blocks.in_folds(blocks.binned([tied], [np.zeros(1)]), None, seed=0)
+    assert block.fold.tolist() == [0, 1, 2, 3, 4] * 2
+    assert block.count == pytest.approx([1e3] * 5 + [1e4] * 5, rel=0.1)
 
 
 def test_the_spelling_of_clusters_changes_nothing():
@@ -35,21 +100,6 @@ def test_the_spelling_of_clusters_changes_nothing():
         for form in ("%Y-%m-%d", "%d/%m/%Y", "%b %d, %Y")
     }
     assert len(results) == 1
-
-
-@pytest.mark.parametrize("counted", [False, True])
-def test_streaming_in_any_chunks_keeps_every_count(counted):
-    labels, scores, random = oracles.cases(0, 500)
-    cases = Cases(
-        labels, scores.round(2)[:, None], random.integers(3, size=500) * 1.0 if counted else None
-    )
-    parts = [cases.take(rows) for rows in np.split(np.argsort(labels), [1, 7, 100, 499])]
-    condensed = condensing.condensed(parts, threshold=0.123)
-    assert len(condensed) < len(cases)
-    for threshold in (0.123, *cases.scores[labels & (cases.repeats > 0), 0]):
-        for flags in (np.greater, np.greater_equal):
-            mine, theirs = (c.repeats[flags(c.scores[:, 0], threshold)] for c in (condensed, cases))
-            assert mine.sum() == theirs.sum()
 
 
 def test_too_many_distinct_scores_are_refused_with_a_remedy_that_works(monkeypatch):
@@ -94,7 +144,6 @@ def test_many_small_blocks_on_disk_give_what_one_in_memory_does(monkeypatch, mod
     whole = leaves(json.loads(evaluate(labels, columns, **given).to_json()))
     monkeypatch.setattr(storage, "BLOCK_ROWS", 333)
     monkeypatch.setattr(storage, "IN_MEMORY", 5000)
-    monkeypatch.setattr(prepare, "MERGED_SCORES", 0)
     monkeypatch.setattr(capacity, "MAX_QUEUED", 400)
     streamed = leaves(json.loads(evaluate(labels, columns, **given).to_json()))
     assert (whole[".verdict.code"], whole[".preferred"]) == (
@@ -103,7 +152,7 @@ def test_many_small_blocks_on_disk_give_what_one_in_memory_does(monkeypatch, mod
     )
     for path, value in whole.items():
         stem, _, name = path.rpartition(".")
-        if re.search("cross_validated|verdict|warnings", path):  # the folds are drawn in row order
+        if re.search("cross_validated|verdict|warnings", path):  # the folds are drawn by block
             continue
         if name in ("low", "high") and value is not None and not re.search("roc_auc|average", stem):
             width = whole[f"{stem}.high"] - whole[f"{stem}.low"]

@@ -48,7 +48,7 @@ def test_a_perfect_sample_is_not_shown_as_certain():
 
 
 @pytest.mark.parametrize("value", [0.95, 0.05])
-def test_a_stray_widens_an_interval_towards_chance_alone(value):
+def test_a_pseudo_observation_widens_an_interval_towards_chance_alone(value):
     found = intervals.add_pseudo_observation(intervals.Estimate(value, value, value), 0.01, 19)
     mean, variance = (19 * value + 0.5) / 20, (0.01 * 19 / 20) ** 2 + (0.45 / 20) ** 2
     size = mean * (1 - mean) / variance - 1

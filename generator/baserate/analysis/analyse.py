@@ -7,7 +7,6 @@ from baserate.analysis.options import Options
 from baserate.analysis.results import Analysis, Data, Period
 from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.analysis.streaming.prepare import PreparedCases, prepare
-from baserate.analysis.streaming.storage import spill_store
 from baserate.analysis.thresholds import temporal_split
 from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.uncertainty import auc
@@ -25,32 +24,31 @@ def analyse(
     progress: Callable[[str], None] = lambda step: None,
 ) -> Analysis:
     """`chunks` are read once, and `names` are those of their score columns."""
-    with spill_store() as store:
-        prepared = prepare(chunks, metadata, options, store)
-        progress("Choosing thresholds" if options.chooses else "Sorting the scores")
-        prepared, policies = temporal_split.policies(prepared, names)
-        dataset = policies[0].dataset
-        progress("Measuring the areas")
-        measured, gaps = auc.measure(dataset, len(names))
-        slices = list(_slices(dataset, prepared.slice_names, len(names)))
-        progress("Working out intervals")
-        described = tuple(
-            models.describe(policy, index, names, measured[index], slices, prepared.starts)
-            for index, policy in enumerate(policies)
-        )
-        compared = comparisons.compare(policies, names, gaps)
-        preferred = comparisons.winner(described, compared, options)
-        data, period = _data(prepared, policies[0], metadata), _period(dataset, metadata)
-        decision = decide(policies, described, compared, preferred)
-        found = (
-            *warnings.of_sample(dataset, metadata, period),
-            *warnings.of_input(metadata, data),
-            *warnings.of_goal(dataset, period),
-            *warnings.of_costs(dataset, described[names.index(decision.model)]),
-            *loss_ranking.diagnostics(prepared, metadata, described, decision),
-            *warnings.of_slices([name for name, *_ in slices], period),
-            *(each for model in described for each in warnings.of_model(dataset, model)),
-        )
+    prepared = prepare(chunks, metadata, options)
+    progress("Choosing thresholds" if options.chooses else "Sorting the scores")
+    policies = temporal_split.policies(prepared, names)
+    dataset = policies[0].dataset
+    progress("Measuring the areas")
+    measured, gaps = auc.measure(dataset, len(names))
+    slices = list(_slices(dataset, prepared.slice_names, len(names)))
+    progress("Working out intervals")
+    described = tuple(
+        models.describe(policy, index, names, measured[index], slices, prepared.starts)
+        for index, policy in enumerate(policies)
+    )
+    compared = comparisons.compare(policies, names, gaps)
+    preferred = comparisons.winner(described, compared, options)
+    data, period = _data(prepared, policies[0], metadata), _period(dataset, metadata)
+    decision = decide(policies, described, compared, preferred)
+    found = (
+        *warnings.of_sample(dataset, metadata, period),
+        *warnings.of_input(metadata, data),
+        *warnings.of_goal(dataset, period),
+        *warnings.of_costs(dataset, described[names.index(decision.model)]),
+        *loss_ranking.diagnostics(prepared, metadata, described, decision),
+        *warnings.of_slices([name for name, *_ in slices], period),
+        *(each for model in described for each in warnings.of_model(dataset, model)),
+    )
     found, by_period = warnings.beside(decision.code, found), dataset.periods_are_clusters
     return Analysis(
         decision, options, data, period, described, compared, preferred, found, by_period
@@ -65,12 +63,7 @@ def _slices(dataset: WeightedDataset, names: Sequence[str], count: int) -> Itera
 
 
 def _data(prepared: PreparedCases, policy: ThresholdPolicy, metadata: InputMetadata) -> Data:
-    rows = positives = 0
-    for block in prepared.raw:
-        rows += len(block) if block.count is None else int(block.count.sum())
-        positives += int(
-            block.labels.sum() if block.count is None else block.count[block.labels].sum()
-        )
+    rows, positives = prepared.cases, prepared.positives
     found = [each.dataset.scan.clusters for each in (policy, policy.promised) if each]
     clusters = {code for codes in found if codes is not None for code in codes.tolist()}
     return Data(

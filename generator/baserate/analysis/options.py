@@ -107,6 +107,11 @@ class Options:
         return fixed[model] if isinstance(fixed, Mapping) else fixed
 
     @property
+    def sign(self) -> int:
+        """The factor between the user's scores and the analysis's, which are high for positives."""
+        return -1 if self.lower_is_positive else 1
+
+    @property
     def limits(self) -> Limits:
         return Limits(self.capacity, self.min_recall, self.min_precision)
 

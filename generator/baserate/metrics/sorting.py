@@ -1,5 +1,6 @@
-"""One class's scores in order. Sorting values, never indices, is what makes the core fast."""
+"""Scores and rows in order. Sorting values, never indices, is what makes it fast."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Self
@@ -41,14 +42,36 @@ def sort_with_order(values: Floats) -> tuple[Floats, Ints]:
     packed = values.view(np.int64) & ~index_mask
     packed |= np.arange(len(values))
     sort_in_place(packed.view(np.float64))
-    is_close = np.zeros(len(values) + 1, dtype=bool)
-    np.less_equal((packed[1:] ^ packed[:-1]).view(np.uint64), index_mask, out=is_close[1:-1])
-    close = np.flatnonzero(is_close[1:] | is_close[:-1])
-    order: Ints = np.bitwise_and(packed, index_mask, out=packed)
+    order: Ints = packed & index_mask
     ordered = values[order]
-    mended = close[np.argsort(ordered[close], kind="stable")]
-    ordered[close], order[close] = ordered[mended], order[mended]
+    if np.any(ordered[1:] < ordered[:-1]):
+        is_close = np.zeros(len(values) + 1, dtype=bool)
+        np.less_equal((packed[1:] ^ packed[:-1]).view(np.uint64), index_mask, out=is_close[1:-1])
+        close = np.flatnonzero(is_close[1:] | is_close[:-1])
+        mended = close[np.argsort(ordered[close], kind="stable")]
+        ordered[close], order[close] = ordered[mended], order[mended]
     return ordered, order
+
+
+def sort_rows(columns: Sequence[NDArray[Any]]) -> tuple[Ints, Ints]:
+    """The rows' order by each column in turn, and where each run of equal rows starts in it.
+
+    It is faster than `np.lexsort`, since a later column sorts only the rows that are still tied.
+    """
+    values, order = sort_with_order(np.ascontiguousarray(columns[0], dtype=np.float64))
+    is_new = np.ones(len(order) + 1, dtype=bool)
+    is_new[1:-1] = values[1:] != values[:-1]
+    for column in columns[1:]:
+        tied = np.flatnonzero(~(is_new[:-1] & is_new[1:]))
+        values = column[order[tied]].astype(np.float64)
+        if np.any((values[1:] != values[:-1]) & ~is_new[tied[1:]]):
+            by_value = sort_with_order(values)[1]
+            # Each row's run goes in the high bits, and its rank by value in the low ones.
+            keys = np.cumsum(is_new[tied])[by_value] << 32 | np.arange(len(tied))
+            moved = by_value[np.sort(keys) & 0xFFFF_FFFF]
+            order[tied], values = order[tied][moved], values[moved]
+            is_new[tied[1:]] |= values[1:] != values[:-1]
+    return order, np.flatnonzero(is_new[:-1])
 
 
 def run_starts(ordered: NDArray[Any]) -> Ints:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baserate.arrays import Bools, Floats, Ints
-from baserate.metrics.sorting import run_starts, sort_with_order
 
 MAX_SLICES = 50
 MAX_PERIODS = 10_000
@@ -31,8 +31,8 @@ class Cases:
     review_cost: Floats | None = None
     # Codes are numbered from 0 in any order, and mean the same in every chunk of one input.
     cluster: Ints | None = None
-    by: Ints | None = None  # a place in `InputMetadata.slice_names`
-    period: Ints | None = None  # a place in `InputMetadata.period_starts`
+    by: Ints | None = None  # an index into `InputMetadata.slice_names`
+    period: Ints | None = None  # an index into `InputMetadata.period_starts`
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -44,6 +44,11 @@ class Cases:
     @property
     def unit_weight(self) -> Floats:
         return np.ones(len(self)) if self.weight is None else self.weight
+
+    @cached_property
+    def sample_weight(self) -> Floats:
+        """Each row's count times its weight."""
+        return self.repeats if self.weight is None else self.repeats * self.weight
 
     def columns(self) -> dict[str, NDArray[Any]]:
         named = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -60,31 +65,11 @@ class Cases:
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        if any(part.count is not None for part in parts):
+            parts = [replace(part, count=part.repeats) for part in parts]
         return parts[0]._with(lambda name: np.concatenate([getattr(p, name) for p in parts]))
-
-    def merged(self) -> Self:
-        """Sorted, with equal rows counted as one.
-
-        After this, no result depends on the order of the rows, on how repeats were written or
-        on how clusters were spelled, the random parts included.
-        """
-        cases = replace(self, cluster=self._clusters_by_content())
-        group, first = cases._equal_rows(ignoring={"count"})
-        return replace(cases.take(first), count=sums(group, cases.repeats, len(first)))
-
-    def _equal_rows(self, ignoring: set[str]) -> tuple[Ints, Ints]:
-        keys = {name: column for name, column in self.columns().items() if name not in ignoring}
-        return group_rows([*keys.pop("scores").T, *keys.values()])
-
-    def _clusters_by_content(self) -> Ints | None:
-        """Numbered by a checksum of their cases, since 03/01/2026 and 2026-03-01 sort apart."""
-        if self.cluster is None or not len(self):
-            return self.cluster
-        kinds, first = self._equal_rows(ignoring={"count", "cluster", "by"})
-        marks = np.random.PCG64(0).random_raw(len(first))[kinds]
-        checksums = np.zeros(self.cluster.max() + 1, dtype=np.uint64)
-        np.add.at(checksums, self.cluster, marks * self.repeats.clip(0, 2**53).astype(np.uint64))
-        return np.argsort(np.argsort(checksums, kind="stable"))[self.cluster]
 
 
 @dataclass
@@ -110,28 +95,3 @@ class InputMetadata:
 def _taken(column: NDArray[Any], index: NDArray[Any]) -> NDArray[Any]:
     """Along the stored order, or `take` would first copy the whole table."""
     return column.take(index, axis=0) if column.flags.c_contiguous else column.T.take(index, -1).T
-
-
-def sums(groups: Ints, values: Floats, length: int = 0) -> Floats:
-    """The total of the values in each numbered group."""
-    return np.bincount(groups, values, length).astype(np.float64, copy=False)
-
-
-def group_rows(columns: Sequence[NDArray[Any]]) -> tuple[Ints, Ints]:
-    """Each row's rank among the distinct rows, and one row of each rank."""
-    group, first = _ranks(columns[0])
-    for column in columns[1:]:
-        if len(first) == len(group):
-            break
-        if not np.array_equal(column, column[first][group]):
-            ranks, distinct = _ranks(column)
-            group, first = _ranks(group * len(distinct) + ranks)
-    return group, first
-
-
-def _ranks(column: NDArray[Any]) -> tuple[Ints, Ints]:
-    values, order = sort_with_order(np.ascontiguousarray(column, dtype=np.float64))
-    starts = run_starts(values)
-    ranks = np.empty_like(order)
-    ranks[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(order)))
-    return ranks, order[starts]

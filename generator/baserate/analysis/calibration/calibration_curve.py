@@ -74,7 +74,7 @@ def groups(
             design_effect = proportions.design_effect(influence, independent, dataset.sample_size)
         if by_cluster is not None:  # a group that comes from a cluster or two shows no spread
             sizes = by_cluster[:, :, index].sum(axis=1)
-            clusters = float(sizes.sum() ** 2 / (sizes @ sizes))
+            clusters = float(proportions.effective_size(sizes.sum(), sizes @ sizes))
             design_effect = max(design_effect, (t_quantile(max(clusters - 1, 1)) / Z) ** 2)
         score = float(np.dot(scale, risks[:, index])) / (positives.total + negatives.total)
         found.append(

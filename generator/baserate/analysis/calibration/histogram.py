@@ -3,48 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baserate.analysis.streaming.dataset import WeightedDataset
-from baserate.arrays import Bools, Floats, Ints
+from baserate.arrays import Floats, Ints
+from baserate.reading.cases import Cases
 
-PIECE = 1 << 16  # rows, few enough to stay in the processor's cache
+BATCH_ROWS = 1 << 16  # few enough to stay in the processor's cache
 MOST_CLUSTERS = 100_000  # past this, several share a row, and the rows are still independent
 DROPPED_BITS = 44  # of a float, which leaves its sign, its exponent and eight more
 UNSETTLED = -1
 
 
-@dataclass(frozen=True, eq=False)
-class Piece:
-    """Some rows that all weigh something. A column that is None would hold only ones."""
-
-    labels: Bools
-    scores: Floats
-    sample_weight: Floats | None  # count times weight
-    weight: Floats | None
-    cluster: Ints | None
-
-
-def pieces(dataset: WeightedDataset, model: int) -> Iterator[Piece]:
-    for block in dataset.raw:
-        for start in range(0, len(block), PIECE):
-            rows = slice(start, start + PIECE)
-            count, weight, cluster = (
-                None if column is None else column[rows]
-                for column in (block.count, block.weight, block.cluster)
-            )
-            sample_weight = count if weight is None else weight if count is None else count * weight
-            scores = np.ascontiguousarray(block.scores[rows, model], dtype=np.float64)
-            columns: list[Any] = [block.labels[rows], scores, sample_weight, weight, cluster]
-            if sample_weight is not None and not sample_weight.all():
-                columns = [
-                    None if column is None else column[sample_weight > 0] for column in columns
-                ]
-            if len(columns[0]):
-                yield Piece(*columns)
+def batches(dataset: WeightedDataset, model: int) -> Iterator[tuple[Cases, Floats]]:
+    """A few rows at a time, and the model's scores for them in the user's own units."""
+    for block in dataset.rows:
+        for start in range(0, len(block), BATCH_ROWS):
+            rows = block.take(slice(start, start + BATCH_ROWS))
+            yield rows, rows.scores[:, model] * dataset.options.sign
 
 
 class Bins:
@@ -63,7 +41,7 @@ class Bins:
 
     def of(self, scores: Floats) -> Ints:
         """As `np.searchsorted` gives, but most scores' leading bits settle it, far sooner."""
-        if len(scores) < PIECE // 2:
+        if len(scores) < BATCH_ROWS // 2:
             return np.searchsorted(self.edges, scores, "right")
         leading = (scores.view(np.uint64) >> DROPPED_BITS).view(np.int64)
         bins = self._by_leading_bits.take(leading)
@@ -98,31 +76,24 @@ def histogram(
         by_cluster = np.zeros((clusters, 2, len(cluster_edges) + 1))
         wider = np.searchsorted(cluster_edges, np.r_[-np.inf, edges], "right")
         wider_cells = np.r_[wider, wider + len(cluster_edges) + 1]
-    for piece in pieces(dataset, model):
-        scores = piece.scores
+    for batch, scores in batches(dataset, model):
         lowest, highest = min(lowest, scores.min()), max(highest, scores.max())
         if len(values) < 3:
             values.update(np.unique(scores)[:3].tolist())
         cells = bins.of(scores)
         cells += size
-        cells[piece.labels] -= size
-        sample_weight += np.bincount(cells, piece.sample_weight, len(sample_weight))
-        if piece.weight is not None and piece.sample_weight is not None:
+        cells[batch.labels] -= size
+        sample_weight += np.bincount(cells, batch.sample_weight, len(sample_weight))
+        if batch.weight is not None:
             weighted = True
-            squares += np.bincount(cells, piece.sample_weight * piece.weight, len(sample_weight))
+            squares += np.bincount(cells, batch.sample_weight * batch.weight, len(sample_weight))
         if lowest < 0 or highest > 1:  # the rest is of use only for risks
             continue
-        risks += np.bincount(
-            cells, scores if piece.sample_weight is None else scores * piece.sample_weight, 2 * size
-        )
-        if by_cluster is not None and piece.cluster is not None:
-            rows = piece.cluster if clusters < MOST_CLUSTERS else piece.cluster % MOST_CLUSTERS
-            places = wider_cells.take(cells) + rows * np.intp(by_cluster[0].size)
-            np.add.at(
-                by_cluster.ravel(),
-                places,
-                1.0 if piece.sample_weight is None else piece.sample_weight,
-            )
+        risks += np.bincount(cells, scores * batch.sample_weight, 2 * size)
+        if by_cluster is not None and batch.cluster is not None:
+            rows = batch.cluster if clusters < MOST_CLUSTERS else batch.cluster % MOST_CLUSTERS
+            flat = wider_cells.take(cells) + rows * np.intp(by_cluster[0].size)
+            np.add.at(by_cluster.ravel(), flat, batch.sample_weight)
     return Histogram(
         edges,
         sample_weight.reshape(2, -1),

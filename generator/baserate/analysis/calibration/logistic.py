@@ -1,4 +1,4 @@
-"""The two logistic fits of calibration, on rows that are read a piece at a time."""
+"""The two logistic fits of calibration, on rows that are read a batch at a time."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

@@ -16,13 +16,13 @@ from baserate.analysis.calibration.assessment import (
     assess,
     bounded_exp,
 )
-from baserate.analysis.calibration.histogram import Piece, pieces
+from baserate.analysis.calibration.histogram import batches
 from baserate.analysis.calibration.logistic import LogisticFit
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.uncertainty.proportions import degrees_of_freedom
-from baserate.arrays import Bools, Floats
+from baserate.arrays import Bools, Floats, sums
 from baserate.metrics.intervals import Estimate, proportion
-from baserate.reading.cases import sums
+from baserate.reading.cases import Cases
 
 Influence = Callable[[Bools, Floats], Floats]  # of a unit of mass, by its label and its risk
 MANY_GROUPS = 2.4  # times the variance: Bonferroni's allowance for twenty groups of the curve
@@ -41,17 +41,17 @@ class _Predictions:
         expected = squared_error = refuted = left_out = 0.0
         self.lowest, self.highest = np.full(2, np.inf), np.full(2, -np.inf)  # log-odds, by class
         self.lightest = np.full(2, np.inf)  # weight, by class
-        for piece in pieces(dataset, model):
-            labels, risks, sample_weight = piece.labels, piece.scores, self.sample_weight(piece)
+        for batch, risks in batches(dataset, model):
+            labels, sample_weight = batch.labels, self.sample_weight(batch)
             classes += sample_weight @ labels, sample_weight @ ~labels
             expected += float(sample_weight @ risks)
             squared_error += float(sample_weight @ (risks - labels) ** 2)
             refuted += float(sample_weight @ (risks == ~labels))
-            left_out += float(_counts(piece) @ ((risks == 0) | (risks == 1)))
+            left_out += float(batch.repeats @ ((risks == 0) | (risks == 1)))
             for side, rows in enumerate((labels, ~labels)):
-                weights = np.ones(1) if piece.weight is None else piece.weight[rows]
+                weights = np.ones(1) if batch.weight is None else batch.weight[rows]
                 self.lightest[side] = weights.min(initial=self.lightest[side])
-            labels, log_odds, sample_weight = self._uncertain(piece)
+            labels, log_odds, sample_weight = self._uncertain(batch, risks)
             for side, values in enumerate((log_odds[labels], log_odds[~labels])):
                 self.lowest[side] = values.min(initial=self.lowest[side])
                 self.highest[side] = values.max(initial=self.highest[side])
@@ -69,24 +69,18 @@ class _Predictions:
         filled = np.flatnonzero(table[0])
         self.binned = filled < BINS, table[1, filled] / table[0, filled], table[0, filled] / total
 
-    def sample_weight(self, piece: Piece) -> Floats:
-        scale: Floats = np.where(piece.labels, self.scale[0], self.scale[1])
-        return scale if piece.sample_weight is None else scale * piece.sample_weight
+    def sample_weight(self, batch: Cases) -> Floats:
+        scale: Floats = np.where(batch.labels, self.scale[0], self.scale[1])
+        return scale * batch.sample_weight
 
-    def _uncertain(self, piece: Piece) -> tuple[Bools, Floats, Floats]:
-        labels, risks, sample_weight = piece.labels, piece.scores, self.sample_weight(piece)
+    def _uncertain(self, batch: Cases, risks: Floats) -> tuple[Bools, Floats, Floats]:
+        labels, sample_weight = batch.labels, self.sample_weight(batch)
         if not (kept := (risks > 0) & (risks < 1)).all():
             labels, risks, sample_weight = labels[kept], risks[kept], sample_weight[kept]
         return labels, np.log(risks / (1 - risks)), sample_weight
 
     def rows(self) -> Iterator[tuple[Bools, Floats, Floats]]:
-        return map(self._uncertain, pieces(self.dataset, self.model))
-
-
-def _counts(piece: Piece) -> Floats:
-    if piece.sample_weight is None:
-        return np.ones(len(piece.labels))
-    return piece.sample_weight if piece.weight is None else piece.sample_weight / piece.weight
+        return (self._uncertain(*each) for each in batches(self.dataset, self.model))
 
 
 def _fit(risks: _Predictions, fits_slope: bool) -> LogisticFit | None:
@@ -131,10 +125,10 @@ def _measure(
 
     if dataset.fixes_prevalence:  # then more of a whole class changes nothing
         means += sum(
-            influences(piece.labels, piece.scores)
-            @ (risks.sample_weight(piece) * [piece.labels, ~piece.labels]).T
+            influences(batch.labels, scores)
+            @ (risks.sample_weight(batch) * [batch.labels, ~batch.labels]).T
             / risks.classes
-            for piece in pieces(dataset, risks.model)
+            for batch, scores in batches(dataset, risks.model)
         )
     powers, units = _observed_powers(risks, influences, len(wanted))
     floors, (positive, negative) = np.zeros(len(wanted)), risks.lightest * risks.scale
@@ -164,15 +158,15 @@ def _observed_powers(risks: _Predictions, influences: Influence, size: int) -> t
     dataset = risks.dataset
     powers, cases = np.zeros((2, size)), 0.0
     by_cluster = np.zeros((size + 1, dataset.cluster_count or 0))
-    for piece in pieces(dataset, risks.model):
-        sample_weight, counts = risks.sample_weight(piece), _counts(piece)
-        of_rows = influences(piece.labels, piece.scores) * sample_weight
-        if piece.cluster is None:
+    for batch, scores in batches(dataset, risks.model):
+        sample_weight, counts = risks.sample_weight(batch), batch.repeats
+        of_rows = influences(batch.labels, scores) * sample_weight
+        if batch.cluster is None:
             powers += _powers(of_rows / counts, counts)
             cases += counts.sum()
         else:
             for totals, values in zip(by_cluster, [*of_rows, sample_weight], strict=True):
-                np.add.at(totals, piece.cluster, values)
+                np.add.at(totals, batch.cluster, values)
     if cases:
         return powers, cases
     present = (by_cluster[-1] > 0).astype(np.float64)

@@ -8,9 +8,10 @@ import numpy as np
 from baserate.analysis.drift.assessment import PeriodCounts
 from baserate.analysis.results import PeriodRow
 from baserate.analysis.streaming.blocks import add_by_class
-from baserate.analysis.streaming.dataset import WeightedDataset, effective_size
+from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.analysis.thresholds.capacity import SLACK
 from baserate.analysis.thresholds.outcomes import DecisionRule
+from baserate.analysis.uncertainty.proportions import effective_size
 from baserate.arrays import Floats
 
 Starts = Sequence[str] | Sequence[int]

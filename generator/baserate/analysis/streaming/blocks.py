@@ -1,8 +1,7 @@
-"""Rows made ready for counting: each knows its place among the positives' scores, and its fold."""
+"""Rows made ready for counting: each knows its bin among the positives' scores, and its fold."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,25 +19,12 @@ FOLDS = 5
 class Block(Cases):
     """`scores` has a column for each model and, with --rank-by loss, then one for each's losses.
 
-    A column's *cuts* are its distinct values among the positives, from the highest down. A row's
-    *place* is 0 above the first cut, 1 on it, 2 between it and the next, and so on. Every area and
-    every best threshold follows from the totals by place.
+    A column's *thresholds* are its distinct values among the positives, and they make the bins of
+    `BinLookup`. ROC-AUC, AP and every best threshold follow from each class's total in each bin.
     """
 
     bin_index: NDArray[np.int32] = field(kw_only=True)  # shaped like `scores`
     fold: NDArray[np.int8] | None = None
-
-    @cached_property
-    def sample_weight(self) -> Floats:
-        """Each row's count times its weight."""
-        if self.count is None or self.weight is None:
-            return self.unit_weight if self.count is None else self.count
-        return self.count * self.weight
-
-    @property
-    def each_weight(self) -> Floats | float:
-        """The same, but only a number where every row has the same."""
-        return 1.0 if self.count is None and self.weight is None else self.sample_weight
 
     def cost(self, name: str, options: Options) -> Floats | float:
         column: Floats | None = getattr(self, name)
@@ -60,28 +46,24 @@ def add_by_class(
     np.add.at(totals.reshape(-1), ~block.labels * totals[0].size + groups, values)
 
 
-def counted(block: Cases, options: Options) -> Cases:
-    """Without weightless rows, and with any columns of losses."""
-    if block.weight is not None and not block.weight.all():
-        block = block.take(block.weight > 0)
-    if options.rank_by == "loss" and block.miss_cost is not None:
-        losses = block.scores * block.miss_cost[:, np.newaxis]
-        block = replace(block, scores=np.hstack([block.scores, losses]))
-    return block
+def with_losses(block: Cases) -> Cases:
+    assert block.miss_cost is not None
+    losses = block.scores * block.miss_cost[:, np.newaxis]
+    return replace(block, scores=np.hstack([block.scores, losses]))
 
 
 def binned(rows: Iterable[Cases], thresholds: Sequence[Floats]) -> Iterator[Block]:
-    lookups = [BinLookup(descending[::-1].copy()) for descending in thresholds]
+    lookups = list(map(BinLookup, thresholds))
     for block in rows:
-        pairs = zip(lookups, block.scores.T, strict=True)
-        bin_index = np.stack(
-            [2 * len(each.thresholds) - each.bin_index(scores) for each, scores in pairs]
-        )
-        yield Block(**block.columns(), bin_index=bin_index.T)
+        bins = np.stack(list(map(BinLookup.bin_index, lookups, block.scores.T)))
+        yield Block(**block.columns(), bin_index=bins.T)
 
 
 def in_folds(blocks: Iterable[Block], clusters: Ints | None, seed: int) -> Iterator[Block]:
-    """`clusters` are the codes that occur. A cluster is never split, but a counted row may be."""
+    """Give each case a random fold, or each cluster if there are any: `clusters` are their codes.
+
+    A row that counts several cases is split among the folds by a multinomial draw.
+    """
     random = np.random.default_rng(seed)
     if clusters is not None:
         fold_of = np.zeros(clusters[-1] + 1, dtype=np.int8)
@@ -89,12 +71,13 @@ def in_folds(blocks: Iterable[Block], clusters: Ints | None, seed: int) -> Itera
     for block in blocks:
         if block.cluster is not None:
             yield replace(block, fold=fold_of[block.cluster])
-        elif block.count is None:
+        elif block.repeats.max(initial=1) == 1:
             yield replace(block, fold=random.integers(FOLDS, size=len(block), dtype=np.int8))
         else:
-            split = random.multinomial(block.count.astype(np.intp), np.full(FOLDS, 1 / FOLDS))
-            rows, folds = np.nonzero(split)
-            counts = split[rows, folds].astype(np.float64)
+            split = random.multinomial(block.repeats.astype(np.intp), np.full(FOLDS, 1 / FOLDS))
+            filled = np.flatnonzero(split > 0)
+            rows, folds = np.divmod(filled, FOLDS)
+            counts = split.take(filled).astype(np.float64)
             yield replace(block.take(rows), count=counts, fold=folds.astype(np.int8))
 
 

@@ -15,13 +15,6 @@ def _table(codes: Ints | None) -> Floats:
     return np.zeros((2, 1 if codes is None else codes[-1] + 1))
 
 
-def _by_class(block: Block, values: Floats | float) -> Floats:
-    if isinstance(values, float):
-        positives = np.count_nonzero(block.labels)
-        return np.array([positives * values, (len(block) - positives) * values])
-    return np.array([values[block.labels].sum(), np.einsum("i,i", values, ~block.labels)])
-
-
 class ClassTotals:
     """In each array, the first axis is the class: positives, then negatives."""
 
@@ -38,41 +31,27 @@ class ClassTotals:
         self.costs = np.zeros((2, 2))  # if flagged, and if left
         self.cost_squares = np.zeros((2, 2))
         for block in rows:
-            self._add_cases(block)
-            self._add_groups(block)
-            self._add_costs(block, options)
+            self._add(block, options)
 
-    def _add_cases(self, block: Block) -> None:
-        self.is_weighted = block.weight is not None
-        self.cases += _by_class(block, 1.0 if block.count is None else block.count)
-        self.sample_weight += _by_class(block, block.each_weight)
-        self.squares += _by_class(block, _squares(block))
-
-    def _add_groups(self, block: Block) -> None:
-        if block.fold is not None:
-            add_by_class(self.by_fold, block, block.fold, block.each_weight)
-        if block.cluster is not None:
-            add_by_class(self.by_cluster, block, block.cluster, block.each_weight)
-        if block.period is not None:
-            add_by_class(self.by_period, block, block.period, block.each_weight)
-            add_by_class(self.rows_by_period, block, block.period, 1.0)
-            add_by_class(self.squares_by_period, block, block.period, _squares(block))
-
-    def _add_costs(self, block: Block, options: Options) -> None:
+    def _add(self, block: Block, options: Options) -> None:
+        self.is_weighted, weight = block.weight is not None, block.sample_weight
+        squares = weight if block.weight is None else weight * block.weight
+        classes = np.stack([block.labels, ~block.labels]).astype(np.float64)
+        self.cases += classes @ block.repeats
+        self.sample_weight += (by_class := classes @ weight)
+        self.squares += classes @ squares
+        for table, groups, values in (
+            (self.by_fold, block.fold, weight),
+            (self.by_cluster, block.cluster, weight),
+            (self.by_period, block.period, weight),
+            (self.rows_by_period, block.period, 1.0),
+            (self.squares_by_period, block.period, squares),
+        ):
+            if groups is not None:
+                add_by_class(table, block, groups, values)
         miss, false_alarm, review = (block.cost(name, options) for name in COSTS)
         # Either class costs something if flagged, and only a positive does if left.
         for side, kind, cost in ((0, 0, review), (1, 0, review + false_alarm), (0, 1, miss)):
-            self.costs[side, kind] += _by_class(block, cost * block.each_weight)[side]
-            self.cost_squares[side, kind] += _by_class(block, cost * cost * block.each_weight)[side]
-
-
-def _squares(block: Block) -> Floats | float:
-    return block.each_weight if block.weight is None else block.sample_weight * block.weight
-
-
-def by_bin(rows: Iterable[Block], column: int, size: int, weighted: bool = True) -> Floats:
-    totals = np.zeros((2, 2 * size + 1))
-    for block in rows:
-        values = block.each_weight if weighted else block.repeats
-        add_by_class(totals, block, block.bin_index[:, column], values)
-    return totals
+            for table, each in ((self.costs, cost), (self.cost_squares, cost * cost)):
+                total = classes[side] @ (each * weight) if np.ndim(each) else each * by_class[side]
+                table[side, kind] += total

@@ -1,6 +1,6 @@
 """The cases as they stand for one period of real use: reweighted and scaled."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, TypeVar
@@ -10,9 +10,10 @@ import numpy as np
 from baserate.analysis.options import Options
 from baserate.analysis.streaming import blocks
 from baserate.analysis.streaming.blocks import Block
-from baserate.analysis.streaming.class_totals import ClassTotals, by_bin
+from baserate.analysis.streaming.class_totals import ClassTotals
 from baserate.analysis.streaming.scan import ScanSummary, scan
 from baserate.analysis.streaming.storage import Blocks, SpillStore
+from baserate.analysis.uncertainty.proportions import effective_size
 from baserate.arrays import Floats
 from baserate.metrics.curve import Curve, scaled
 from baserate.reading.cases import Cases
@@ -24,7 +25,6 @@ LEAST_SAMPLE = 1.5  # effective units; one supports no variance
 @dataclass(frozen=True, eq=False)
 class WeightedDataset:
     rows: Blocks[Block]
-    raw: Iterable[Cases]  # the same cases, never condensed, with scores in the user's own units
     scan: ScanSummary
     options: Options
     periods_are_clusters: bool = False
@@ -36,37 +36,32 @@ class WeightedDataset:
     def of(
         cls,
         rows: Blocks[Cases],
-        raw: Blocks[Cases],
         thresholds: Sequence[float | None],
         options: Options,
-        store: SpillStore,
         where: str = "",
     ) -> Self:
         """`thresholds` has any that each model is fixed at. `where` names a part, for errors."""
         first = next(iter(rows))
-        by_period = first.period is not None and first.cluster is None
-
-        def clustered(block: Cases) -> Cases:
-            return replace(block, cluster=block.period) if by_period else block
-
-        def as_given(block: Cases) -> Cases:
-            return replace(block, scores=-block.scores) if options.lower_is_positive else block
-
-        rows = rows.map(lambda block: blocks.counted(clustered(block), options))
-        unmarked = [None] * len(thresholds) * (options.rank_by == "loss")
-        found = scan(rows, [*unmarked, *thresholds], where)
+        if by_period := first.period is not None and first.cluster is None:
+            rows = rows.map(lambda block: replace(block, cluster=block.period))
+        if options.rank_by == "loss":
+            rows, thresholds = (
+                rows.map(blocks.with_losses),
+                [None for _ in thresholds] + [*thresholds],
+            )
+        found = scan(rows, thresholds, where)
         ready = blocks.binned(rows, found.thresholds)
         if options.chooses and not where:
             ready = blocks.in_folds(ready, found.clusters, options.seed)
         parts: dict[int, Blocks[Block]] = {}
+        store = SpillStore()
         for block in ready:
             for code, part in blocks.by_slice(block):
                 parts[code] = parts.get(code, Blocks()) + store.keep([part])
-        every = sum(parts.values(), Blocks[Block]())
-        return cls(every, raw.map(clustered).map(as_given), found, options, by_period, parts)
+        return cls(sum(parts.values(), Blocks[Block]()), found, options, by_period, parts)
 
     def slice(self, code: int) -> Self:
-        return replace(self, rows=self.parts[code], raw=(), parts={}, whole=self)
+        return replace(self, rows=self.parts[code], parts={}, whole=self)
 
     def ranking(self, model: int) -> int:
         """The column to which this model's threshold applies."""
@@ -116,37 +111,40 @@ class WeightedDataset:
         return self.scale_for(float(positives), float(negatives))
 
     def scores_by_bin(self, column: int) -> Floats:
-        """One score that stands for each place."""
+        """One score that stands for each bin."""
         thresholds = self.scan.thresholds[column]
         with np.errstate(over="ignore"):
             below = np.column_stack([thresholds, np.nextafter(thresholds, -np.inf)]).ravel()
             return np.append(np.nextafter(thresholds[0], np.inf), below)
 
     def by_bin(self, column: int, weighted: bool = True) -> Floats:
-        """Each class's total at each place. A slice's are not kept, since there may be many."""
+        """Each class's total in each bin. A slice's are not kept, since there may be many."""
         kept, key = (
             {} if self.whole else self._by_bin,
-            (column, weighted or not self.totals.is_weighted),
+            (column, weighted and self.totals.is_weighted),
         )
         if key not in kept:
-            kept[key] = by_bin(self.rows, column, len(self.scan.thresholds[column]), weighted)
+            kept[key] = np.zeros((2, 2 * len(self.scan.thresholds[column]) + 1))
+            for block in self.rows:
+                values = block.sample_weight if weighted else block.repeats
+                blocks.add_by_class(kept[key], block, block.bin_index[:, column], values)
         return kept[key]
 
     def curve(self, column: int, totals: Floats) -> Curve:
-        """From the totals by place, which are scaled afterwards so that whole counts stay exact."""
+        """From the totals by bin, which are scaled afterwards so that whole counts stay exact."""
         filled = totals.any(axis=0)
         unscaled = Curve.from_counts(self.scores_by_bin(column)[filled], *totals[:, filled])
         return scaled(unscaled, *self.scale)
 
     @cached_property
     def size_biased_mean(self) -> Floats:
-        """A weight, a cost if flagged and a cost if left that lean to the large, for each class.
+        """Each class's size-biased mean weight, cost if flagged and cost if left: Σx² / Σx.
 
-        Those are what a small sample tends to lack. Each is a mean weighted by size.
+        They size the pseudo-observations that widen an interval, since large values are what a
+        small sample tends to lack.
         """
-        class_totals = self.totals
-        squares = np.vstack([class_totals.squares, class_totals.cost_squares.T])
-        sizes = np.vstack([class_totals.sample_weight, class_totals.costs.T])
+        squares = np.vstack([self.totals.squares, self.totals.cost_squares.T])
+        sizes = np.vstack([self.totals.sample_weight, self.totals.costs.T])
         return squares / np.where(sizes > 0, sizes, 1)
 
     @cached_property
@@ -168,8 +166,3 @@ class WeightedDataset:
     def sample_size(self) -> float:
         """The effective number of independent units in the scarcer class that is present."""
         return float(self.effective_units[self.effective_units > 0].min())
-
-
-def effective_size(totals: Floats, squares: Floats) -> Floats:
-    """The effective size of a weighted sample."""
-    return totals**2 / np.where(squares > 0, squares, 1)

@@ -1,57 +1,33 @@
-"""Reads the chunks once, and keeps them in a form that every later pass can rely on."""
+"""Reads the chunks once, and keeps them in the form that every later pass relies on."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from baserate.analysis.options import Options
-from baserate.analysis.streaming import condensing, storage
-from baserate.analysis.streaming.storage import Blocks, SpillStore
+from baserate.analysis.streaming.merging import merged
+from baserate.analysis.streaming.storage import Blocks, SpillStore, in_blocks
 from baserate.arrays import Floats, Ints
 from baserate.errors import InputError, flag
 from baserate.reading.cases import Cases, InputMetadata
 
 MAX_MODELS = 6
 MAX_POSITIVE_SCORES = 10_000_000  # different ones, over all the models; each is held in memory
-MERGED_SCORES = 10_000_000  # up to here, not even the folds depend on the order of the rows
-CONDENSED_POSITIVES = 6_000_000  # rows
 
 
 @dataclass(frozen=True)
 class PreparedCases:
     """Scores are high for positives here, and slices and periods are numbered in order."""
 
-    raw: Blocks[Cases]
+    rows: Blocks[Cases]  # each weighs something
+    cases: int  # in the input, weightless ones too
+    positives: int
     options: Options
-    store: SpillStore
     slice_names: Sequence[str]
     starts: Sequence[str] | Sequence[int]
     chosen_periods: int | None  # how many of the first periods choose the thresholds
-
-    def reduced(self, threshold: float | None) -> "tuple[Self, Blocks[Cases]]":
-        """With its rows merged if they are few, and the fewest rows that give the same counts."""
-        size = positives = 0
-        for block in self.raw:
-            size += len(block)
-            positives += int(np.count_nonzero(block.labels))
-        condenses = (
-            condensing.can_condense(block)
-            and self.options.rank_by == "score"
-            and positives <= CONDENSED_POSITIVES
-        )
-        # Periods and condensed rows have an order of their own, and merging many rows is slow.
-        is_ordered = condenses or (block.period is not None and block.cluster is None)
-        raw = self.raw
-        if size <= storage.BLOCK_ROWS // 4 or (
-            not is_ordered and size * block.scores.shape[1] <= MERGED_SCORES
-        ):
-            raw = self.store.keep([Cases.join(list(raw)).merged()])
-        rows = (
-            self.store.keep([condensing.condensed(raw, threshold).merged()]) if condenses else raw
-        )
-        return replace(self, raw=raw), rows
 
 
 def require_models(names: Iterable[str]) -> None:
@@ -65,35 +41,60 @@ def require_models(names: Iterable[str]) -> None:
         raise InputError("the same score column is given twice. Name each one once")
 
 
-def prepare(
-    chunks: Iterable[Cases], metadata: InputMetadata, options: Options, store: SpillStore
-) -> PreparedCases:
-    kept = store.keep(_within_limit((_occurring(chunk, options) for chunk in chunks), metadata))
-    if not kept.loaders:
-        raise InputError("no positive case has a count above zero. Both classes are needed")
+def prepare(chunks: Iterable[Cases], metadata: InputMetadata, options: Options) -> PreparedCases:
+    cases, positives, is_weighted = 0.0, 0.0, False
+
+    def weighing_something(chunk: Cases) -> Cases:
+        nonlocal cases, positives, is_weighted
+        cases += len(chunk) if chunk.count is None else chunk.count.sum()
+        positives += chunk.take(chunk.labels).repeats.sum()
+        for name in ("count", "weight"):
+            if (column := getattr(chunk, name)) is not None and not column.all():
+                chunk = chunk.take(column > 0)
+        is_weighted |= chunk.weight is not None and bool(np.any(chunk.weight != 1))
+        return chunk
+
+    def normalised(block: Cases) -> Cases:
+        return replace(
+            block,
+            scores=-block.scores if options.lower_is_positive else block.scores,
+            weight=block.weight if is_weighted else None,
+            by=None if block.by is None else slices[block.by],
+            period=None if block.period is None else periods[block.period],
+        )
+
+    rows = SpillStore().keep(in_blocks(_within_limit(map(weighing_something, chunks), metadata)))
+    _require_countable(cases, rows)
     slice_names, slices = _in_order(metadata.slice_names)
     starts, periods = _in_order(metadata.period_starts)
-
-    def renumbered(block: Cases) -> Cases:
-        by = None if block.by is None else slices[block.by]
-        return replace(block, by=by, period=None if block.period is None else periods[block.period])
-
+    rows = rows.map(normalised)
+    # Where periods are the clusters, nothing is drawn for a row, and its order reaches only the
+    # last bits of a sum. That spares a long file the sort.
+    if len(rows) == 1 or not starts or next(iter(rows)).cluster is not None:
+        ranges = merged(rows)
+        del rows
+        rows = SpillStore().keep(in_blocks(ranges))
     last = metadata.last_chosen
     chosen = None if last is None else sum(start <= last for start in starts)
-    return PreparedCases(kept.map(renumbered), options, store, slice_names, starts, chosen)
+    return PreparedCases(rows, int(cases), int(positives), options, slice_names, starts, chosen)
+
+
+def _require_countable(cases: float, rows: Blocks[Cases]) -> None:
+    if not rows:
+        raise InputError(
+            "no positive case has a count and a weight above zero. Both classes are needed"
+        )
+    if cases > 2**53:
+        raise InputError(
+            f"the counts add up to more than 2**53. For sampling weights, use {flag('weight')}"
+        )
 
 
 def _in_order(names: Sequence[Any]) -> tuple[list[Any], Ints]:
-    """The distinct names, sorted, and each code's place among them."""
+    """The distinct names, sorted, and each code's index among them."""
     ordered = sorted(set(names))
-    places = {name: place for place, name in enumerate(ordered)}
-    return ordered, np.array([places[name] for name in names], dtype=np.intp)
-
-
-def _occurring(chunk: Cases, options: Options) -> Cases:
-    if chunk.count is not None and not chunk.count.all():
-        chunk = chunk.take(chunk.count > 0)
-    return replace(chunk, scores=-chunk.scores) if options.lower_is_positive else chunk
+    indices = {name: index for index, name in enumerate(ordered)}
+    return ordered, np.array([indices[name] for name in names], dtype=np.intp)
 
 
 def _within_limit(chunks: Iterable[Cases], metadata: InputMetadata) -> Iterator[Cases]:

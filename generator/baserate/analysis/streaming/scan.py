@@ -1,4 +1,4 @@
-"""A first look at the rows: whether they can be analysed, and how large the tables must be."""
+"""A first pass over the rows: whether they can be analysed, and how large the tables must be."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,14 +18,13 @@ class ScanSummary:
     periods: Ints | None
 
 
-def scan(rows: Iterable[Cases], marks: Sequence[float | None], where: str = "") -> ScanSummary:
-    """`marks` gives each column a threshold to count at exactly, besides its positives' scores."""
-    thresholds = [np.array([] if mark is None or np.isinf(mark) else [mark]) for mark in marks]
-    heaviest, cases = np.zeros(2), 0.0
+def scan(rows: Iterable[Cases], fixed: Sequence[float | None], where: str = "") -> ScanSummary:
+    """`fixed` gives each column a threshold to count at exactly, besides its positives' scores."""
+    thresholds = [np.array([] if at is None or np.isinf(at) else [at]) for at in fixed]
+    heaviest = np.zeros(2)
     occurs = {name: np.zeros(0, dtype=bool) for name in ("cluster", "period")}
     pending: list[Floats] = []
     for block in rows:
-        cases += len(block) if block.count is None else block.count.sum()
         for side, rows_of in enumerate((block.labels, ~block.labels)):
             weights = rows_of if block.weight is None else block.weight * rows_of
             heaviest[side] = max(heaviest[side], weights.max(initial=0))
@@ -38,10 +37,6 @@ def scan(rows: Iterable[Cases], marks: Sequence[float | None], where: str = "") 
         if sum(map(len, pending)) > max(len(thresholds[0]), len(block)):
             thresholds, pending = _with(thresholds, pending), []
     _require_both_classes(heaviest, where)
-    if cases > 2**53:
-        raise InputError(
-            f"the counts add up to more than 2**53. For sampling weights, use {flag('weight')}"
-        )
     clusters, periods = (np.flatnonzero(seen) if len(seen) else None for seen in occurs.values())
     return ScanSummary(
         [column[::-1] + 0.0 for column in _with(thresholds, pending)], clusters, periods

@@ -2,9 +2,10 @@
 
 import mmap
 import os
+import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from tempfile import TemporaryFile
 from typing import IO, Any, Generic, TypeVar
 
@@ -14,7 +15,7 @@ from baserate.arrays import Bools
 from baserate.reading.cases import Cases
 
 BLOCK_ROWS = 1 << 19
-IN_MEMORY = 1 << 27  # bytes; later blocks go to a temporary file
+IN_MEMORY = 1 << 26  # bytes for each store; later blocks go to a temporary file
 
 Kind = TypeVar("Kind", bound=Cases, covariant=True)
 New = TypeVar("New", bound=Cases)
@@ -26,6 +27,9 @@ class Blocks(Generic[Kind]):
 
     def __iter__(self) -> Iterator[Kind]:
         return (load() for load in self.loaders)
+
+    def __len__(self) -> int:
+        return len(self.loaders)
 
     def map(self, change: Callable[[Kind], New]) -> "Blocks[New]":
         """The change is made again at each reading, so it should be cheap."""
@@ -42,7 +46,7 @@ class Blocks(Generic[Kind]):
         for number, block in enumerate(self, 1):
             parts.append(block.take(is_wanted(block)))
             size += len(parts[-1])
-            if number == len(self.loaders) or size > BLOCK_ROWS // 8:
+            if number == len(self) or size > BLOCK_ROWS // 8:
                 yield type(block).join(parts)
                 parts, size = [], 0
 
@@ -50,17 +54,31 @@ class Blocks(Generic[Kind]):
         return Blocks(self.loaders + other.loaders)
 
 
+def in_blocks(chunks: Iterable[Cases]) -> Iterator[Cases]:
+    """The same rows in blocks of one size, bar the last."""
+    parts: list[Cases] = []
+    for chunk in chunks:
+        while len(chunk) >= (room := BLOCK_ROWS - sum(map(len, parts))):
+            yield Cases.join([*parts, chunk.take(slice(room))])
+            chunk, parts = chunk.take(slice(room, None)), []
+        parts += [chunk] if len(chunk) else []
+    if parts:
+        yield Cases.join(parts)
+
+
 class SpillStore:
-    def __init__(self, file: IO[bytes]) -> None:
-        self.file = file
+    """Keeps blocks in memory while they fit, and the rest in a file that goes when they do."""
+
+    def __init__(self) -> None:
         self.held = 0
 
-    def keep(self, chunks: Iterable[New]) -> Blocks[New]:
-        blocks = (
-            chunk.take(slice(start, start + BLOCK_ROWS))
-            for chunk in chunks
-            for start in range(0, len(chunk), BLOCK_ROWS)
-        )
+    @cached_property
+    def file(self) -> IO[bytes]:
+        file = TemporaryFile()  # noqa: SIM115 (nameless, so it goes however the process ends)
+        weakref.finalize(self, file.close)
+        return file
+
+    def keep(self, blocks: Iterable[New]) -> Blocks[New]:
         return Blocks(tuple(map(self._keep, blocks)))
 
     def _keep(self, block: New) -> Callable[[], New]:
@@ -88,9 +106,3 @@ class SpillStore:
 
     def _aligned(self, step: int) -> int:
         return self.file.seek(-self.file.tell() % step, os.SEEK_CUR)
-
-
-@contextmanager
-def spill_store() -> Iterator[SpillStore]:
-    with TemporaryFile() as file:  # it has no name, so it goes however the process ends
-        yield SpillStore(file)

@@ -10,9 +10,9 @@ import numpy as np
 
 from baserate.analysis.streaming.blocks import Block
 from baserate.analysis.streaming.dataset import WeightedDataset
-from baserate.arrays import Bools, Floats, Ints
+from baserate.arrays import Bools, Floats, Ints, sums
 from baserate.errors import InputError, flag
-from baserate.reading.cases import group_rows, sums
+from baserate.metrics.sorting import sort_rows
 
 MAX_QUEUED = 10_000_000  # rows in memory at once; more periods than fit take more passes
 SLACK = 1e-9  # of a capacity, for rounding in sums of weights
@@ -86,8 +86,9 @@ def _highest(dataset: WeightedDataset, column: int, floors: Floats, capacity: fl
 
     def trimmed() -> Head:
         period, score, load = (np.concatenate(each) for each in zip(*held, strict=True))
-        group, first = group_rows([period, -score])
-        period, score, load = period[first], score[first], sums(group, load, len(first))
+        order, starts = sort_rows([period, -score])
+        period, score = period[order[starts]], score[order[starts]]
+        load = np.add.reduceat(load[order], starts)
         before = _before(period, load)
         fills = (before < capacity) & (before + load >= capacity)
         floors[period[fills]] = score[fills]

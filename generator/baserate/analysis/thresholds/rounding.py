@@ -22,7 +22,7 @@ def shortest(threshold: float, next_below: float) -> float:
 
 
 def _next_below(dataset: WeightedDataset, column: int, thresholds: Floats) -> Floats:
-    """The highest score under each threshold. It is the next cut, or in the gap above that."""
+    """The highest score under each threshold. It is the next candidate, or in the bin above."""
     candidates = dataset.scan.thresholds[column]
     passed = np.searchsorted(-candidates, -thresholds, side="right")
     below, is_near = (
@@ -37,11 +37,11 @@ def _next_below(dataset: WeightedDataset, column: int, thresholds: Floats) -> Fl
 
 
 class ThresholdFormatter:
-    """Of some thresholds of one plan. Each short form flags the same cases, in every period."""
+    """Of some thresholds of one policy. Each short form flags the same cases, in every period."""
 
     def __init__(self, policy: ThresholdPolicy, thresholds: Iterable[float]) -> None:
         options = policy.dataset.options
-        self.sign = -1 if options.lower_is_positive else 1
+        self.sign = options.sign
         wanted = np.array(sorted(set(thresholds) - {FLAG_NOTHING}))
         parts = (part.dataset for part in (policy, policy.promised) if part)
         below = np.max([_next_below(part, policy.column, wanted) for part in parts], axis=0)

@@ -1,6 +1,6 @@
-"""Which cases choose the thresholds, and which judge them."""
+"""Which cases choose the thresholds, and which judge them: all, or earlier and later periods."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,36 +8,23 @@ from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.analysis.streaming.prepare import PreparedCases
 from baserate.analysis.thresholds.policy import ThresholdPolicy, policy
 from baserate.errors import InputError, flag
-from baserate.reading.cases import Cases
 
 
-def policies(
-    prepared: PreparedCases, names: Sequence[str]
-) -> tuple[PreparedCases, list[ThresholdPolicy]]:
-    """One for each model, on the population that the report is about."""
-    options, sign = prepared.options, -1 if prepared.options.lower_is_positive else 1
-    given = [None if (at := options.threshold_of(name)) is None else sign * at for name in names]
-    prepared, rows = prepared.reduced(given[0])
-    split = prepared.chosen_periods
+def policies(prepared: PreparedCases, names: Sequence[str]) -> list[ThresholdPolicy]:
+    """One for each model, on the cases that the report is about."""
+    options, rows, split = prepared.options, prepared.rows, prepared.chosen_periods
+    given = [None if (at := options.threshold_of(x)) is None else options.sign * at for x in names]
+    if split is None:
+        dataset = WeightedDataset.of(rows, given, options)
+        _require_many(dataset)
+        return [policy(dataset, model, at) for model, at in enumerate(given)]
 
-    def planned(
-        part: Callable[[Cases], Cases], where: str, promises: Sequence[ThresholdPolicy | None]
-    ) -> list[ThresholdPolicy]:
-        fixed = [each.threshold if each else at for each, at in zip(promises, given, strict=True)]
-        dataset = WeightedDataset.of(
-            rows.map(part), prepared.raw.map(part), fixed, options, prepared.store, where
-        )
-        return [policy(dataset, model, at, promises[model]) for model, at in enumerate(fixed)]
-
-    def periods(later: bool) -> Callable[[Cases], Cases]:
-        return lambda block: block.take((np.asarray(block.period) >= (split or 0)) == later)
-
-    if split is not None:
-        promises = planned(periods(later=False), "up to", [None] * len(names))
-        return prepared, planned(periods(later=True), "after", promises)
-    made = planned(lambda block: block, "", [None] * len(names))
-    _require_many(made[0].dataset)
-    return prepared, made
+    earlier = rows.map(lambda block: block.take(np.asarray(block.period) < split))
+    dataset = WeightedDataset.of(earlier, given, options, "up to")
+    chosen = [policy(dataset, model, at) for model, at in enumerate(given)]
+    later = rows.map(lambda block: block.take(np.asarray(block.period) >= split))
+    dataset = WeightedDataset.of(later, [x.threshold for x in chosen], options, "after")
+    return [policy(dataset, model, each.threshold, each) for model, each in enumerate(chosen)]
 
 
 def _require_many(dataset: WeightedDataset) -> None:

@@ -13,11 +13,10 @@ import numpy as np
 from baserate.analysis.results import AucDifference, AucEstimate
 from baserate.analysis.streaming.blocks import Block
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
-from baserate.arrays import Floats
+from baserate.arrays import Floats, sums
 from baserate.metrics import intervals
 from baserate.metrics.curve import Curve, steps
 from baserate.metrics.intervals import Estimate
-from baserate.reading.cases import sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +91,7 @@ def _of_clusters(dataset: WeightedDataset, tables: list[Floats]) -> list[float]:
     for block in dataset.rows:
         assert block.cluster is not None
         for total, influence in zip(totals, _of_rows(block, tables), strict=True):
-            np.add.at(
-                total, block.cluster, influence if block.count is None else influence * block.count
-            )
+            np.add.at(total, block.cluster, influence * block.repeats)
     present = list(totals[:, dataset.totals.by_cluster.any(axis=0)])
     return [float(np.std(row, ddof=1)) * math.sqrt(len(row)) for row in _with_gaps(present)]
 

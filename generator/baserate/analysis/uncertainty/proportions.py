@@ -18,6 +18,14 @@ class WeightedTotal:
     unit: float
 
 
+def effective_size(totals: Floats, squares: Floats) -> Floats:
+    """The effective sample size, (Σw)² / Σw² (Kish, 1965).
+
+    So many equally weighted cases would tell as much, if weights and outcomes are unrelated.
+    """
+    return totals**2 / np.where(squares > 0, squares, 1)
+
+
 def amount(total: float, squares: float, usual: float, scale: float = 1) -> WeightedTotal:
     """`squares` is the sum of the squared weights, so that total / unit is Kish's count."""
     return WeightedTotal(scale * total, scale * (squares / total if total and squares else usual))

@@ -12,10 +12,10 @@ LARGE = 1e4  # from here a logarithm is more precise than a difference of digamm
 def lightest_positive(dataset: WeightedDataset) -> float:
     """The least that one positive weighs in a period."""
     least = np.inf
-    for block in dataset.raw:
+    for block in dataset.rows:
         if block.weight is None:
             return dataset.scale[0]
-        least = block.weight.min(where=block.labels & (block.weight > 0), initial=least)
+        least = block.weight.min(where=block.labels, initial=least)
     return dataset.scale[0] * float(least)
 
 
@@ -23,7 +23,7 @@ def ap_tie_range(curve: Curve, lightest: float) -> tuple[float, float]:
     """`lightest` is the least that one positive weighs on this curve.
 
     At best, a step's positives stay tied, ahead of its negatives. At worst they follow them one
-    by one, and their precisions sum to a stretch of the harmonic series.
+    by one, and their precisions sum to a run of the harmonic series.
     """
     table = steps(curve)
     best = table.tp / (table.tp + table.fp_above)

@@ -23,7 +23,7 @@ def diagnostics(
         return
     are_known = not metadata.has_blank_miss_costs and any(
         block.miss_cost is not None and np.any(block.miss_cost, where=~block.labels)
-        for block in prepared.raw
+        for block in prepared.rows
     )
     if options.rank_by == "loss" and not are_known:
         yield Diagnostic("leaked-amounts")
@@ -42,8 +42,8 @@ def _hint(prepared: PreparedCases, model: int, decision: Decision) -> Iterator[D
         losses = block.scores[:, model] * block.miss_cost
         return replace(block, scores=losses[:, np.newaxis], by=None)
 
-    by_loss = replace(prepared, raw=prepared.raw.map(as_losses))
-    _, (policy,) = temporal_split.policies(by_loss, [decision.model])
+    by_loss = replace(prepared, rows=prepared.rows.map(as_losses))
+    (policy,) = temporal_split.policies(by_loss, [decision.model])
     if policy.held_out is None or policy.shortfall:
         return
     now, then = decision.saving, operating_points.saving(policy.dataset, policy.held_out)
