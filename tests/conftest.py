@@ -10,12 +10,22 @@ import sys
 import threading
 from pathlib import Path
 
+import matplotlib
 import pytest
 
 ROOT = Path(__file__).parents[1]
 SITE_URL = "https://example.org/baserate/"
 NAVIGATION = (ROOT / "mkdocs.yml").read_text(encoding="utf-8")
 PAGES = [f"{name}.html" for name in re.findall(r": (\S+)\.md$", NAVIGATION, re.M)]
+# Slight hinting, as on a desktop: full hinting would round each letter to whole pixels.
+FONT_CONFIG = """<fontconfig>
+  <dir>{folder}/ttf</dir>
+  <cachedir>{folder}/cache</cachedir>
+  <alias><family>serif</family><prefer><family>DejaVu Serif</family></prefer></alias>
+  <alias><family>sans-serif</family><prefer><family>DejaVu Sans</family></prefer></alias>
+  <alias><family>monospace</family><prefer><family>DejaVu Sans Mono</family></prefer></alias>
+  <match target="font"><edit name="hintstyle"><const>hintslight</const></edit></match>
+</fontconfig>"""
 
 
 def program(name):
@@ -62,12 +72,36 @@ def address(site):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def font_config(tmp_path_factory):
+    """Gives a browser only matplotlib's DejaVu: the same on every machine, and hard to fit."""
+    folder = tmp_path_factory.mktemp("fonts")
+    shipped = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    (folder / "ttf").mkdir()
+    for font in shipped.glob("DejaVu*.ttf"):
+        shutil.copy(font, folder / "ttf")
+    file = folder / "fonts.conf"
+    file.write_text(FONT_CONFIG.format(folder=folder), encoding="utf-8")
+    return str(file)
+
+
+def assert_set_in_dejavu(page):
+    """The width of a digit tells fonts apart: Arial's, and Liberation's, is 556 in 1,000."""
+    assert page.evaluate("""() => ["var(--sans)", "monospace"].map((family) => {
+      const digit = document.body.appendChild(document.createElement("span"));
+      digit.style = `position: fixed; font: 1000px ${family}`;
+      digit.textContent = "0";
+      return Math.round(digit.getBoundingClientRect().width);
+    })""") == [636, 602]
+
+
+@pytest.fixture(scope="session")
+def browser(font_config):
     chromium = program("chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        running = playwright.chromium.launch(executable_path=chromium)
+        env = os.environ | {"FONTCONFIG_FILE": font_config}
+        running = playwright.chromium.launch(executable_path=chromium, env=env)
         yield running
         running.close()
 

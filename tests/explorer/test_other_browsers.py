@@ -15,7 +15,7 @@ import pytest
 
 from baserate.lesson import calculator, explorer
 from baserate.lesson.inputs import load
-from conftest import program
+from conftest import assert_set_in_dejavu, program
 from explorer.shown import assert_shows, flight_areas
 
 INPUTS = load()
@@ -158,8 +158,9 @@ def check_your_scores(tab, site):
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("engine", [firefox, webkit])
-def test_pages_opened_from_disk(engine, site, tmp_path):
+def test_pages_opened_from_disk(engine, site, tmp_path, font_config, monkeypatch):
     """One test for each engine, so that parallel workers do not each start both."""
+    monkeypatch.setenv("FONTCONFIG_FILE", font_config)
     with engine(tmp_path) as running:
         tab = Tab(*running, tmp_path)
         for check in (
@@ -171,3 +172,4 @@ def test_pages_opened_from_disk(engine, site, tmp_path):
         ):
             check(tab, site)
             assert tab.evaluate("() => errors") == []
+        assert_set_in_dejavu(tab)

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from conftest import PAGES
+from conftest import PAGES, assert_set_in_dejavu
 
 EVERY_PAGE = [*PAGES, "sample-report.html"]
 # Axe would fetch the style sheets again, which a page opened from disk may not do.
@@ -44,6 +44,10 @@ def assert_readable(page):
     assert not page.evaluate(VIOLATIONS)
     assert page.evaluate(SIDEWAYS) <= 0
     assert not page.evaluate(BAD_LABELS)
+
+
+def test_the_browser_ignores_the_machines_fonts(site, open_page):
+    assert_set_in_dejavu(open_page((site / "sample-report.html").as_uri()))
 
 
 @pytest.mark.parametrize("name", EVERY_PAGE)
