@@ -44,7 +44,7 @@ DESIGNS = {
     "Very skewed cost": Design(cost_spread=2),
     "10 positives": Design(positives=10),
     "8 clusters": Design(clusters=8),
-    "50 stormy clusters": Design(clusters=50, storminess=1.5),
+    "50 stormy clusters": Design(clusters=50, prevalence_sd=1.5),
 }
 RANKINGS = {
     "10 positives": World(positives=10),

@@ -26,7 +26,7 @@ class Design:
     kept: float = 1  # share of the negatives
     by_weight: bool = False  # otherwise the real prevalence is given
     clusters: int = 0
-    storminess: float = 0.5  # the spread of a cluster's log prevalence
+    prevalence_sd: float = 0.5  # the spread of a cluster's log prevalence
     shift: float = 0  # these two spoil the risks' log-odds
     stretch: float = 1
     hidden: float = 0  # share of the positives that score like negatives
@@ -43,7 +43,7 @@ DESIGNS = {
     "50 clusters": Design(clusters=50),
     "50 clusters, 1 negative in 10": Design(clusters=50, kept=0.1),
     "8 clusters": Design(clusters=8),
-    "50 stormy clusters": Design(clusters=50, storminess=1.5),
+    "50 stormy clusters": Design(clusters=50, prevalence_sd=1.5),
 }
 
 
@@ -82,7 +82,7 @@ def sample(design: Design, seed: int) -> baserate.Evaluation:
     risk, noise, cluster = PREVALENCE, random.standard_normal(rows), None
     if design.clusters:
         cluster = random.integers(design.clusters, size=rows)
-        risk = PREVALENCE * skewed(random, design.storminess, design.clusters)[cluster]
+        risk = PREVALENCE * skewed(random, design.prevalence_sd, design.clusters)[cluster]
         shared = random.standard_normal(design.clusters)[cluster]
         noise = SHARED_VARIANCE**0.5 * shared + (1 - SHARED_VARIANCE) ** 0.5 * noise
     labels = random.random(rows) < risk
@@ -122,8 +122,10 @@ def risk_trial(design: Design, seed: int) -> np.ndarray:
 class Days:
     periods: int = 90
     positives: float = 20  # in a period, on average
-    storminess: float = 0  # the spread of a period's log prevalence; a third of it moves the scores
-    autocorrelation: float = 0  # a storm's correlation from one period to the next
+    prevalence_sd: float = (
+        0  # the spread of a period's log prevalence; a third of it moves the scores
+    )
+    autocorrelation: float = 0  # of spikes, from one period to the next
     kept: float = 1  # share of the negatives
     weight_spread: float = 0  # of a case's log weight
     growth: float = 1  # of the volume, from first to last
@@ -133,25 +135,25 @@ class Days:
     step_at: float | None = None  # the share of the periods before a sudden change
 
 
-OVERDISPERSION = {"storminess": 0.8}
+SPIKY = {"prevalence_sd": 0.8}
 DAYS = {
     "Steady, 90 periods": Days(),
-    "…storms": Days(**OVERDISPERSION),
-    "…wild storms, and a capacity": Days(storminess=1.5, capacity=1),
-    "…storms that last (correlation 0.5)": Days(**OVERDISPERSION, autocorrelation=0.5),
-    "…storms, uneven weights, 1 negative in 20": Days(**OVERDISPERSION, kept=0.05, weight_spread=1),
-    "…storms, 0.2 positives a period": Days(**OVERDISPERSION, positives=0.2),
+    "…storms": Days(**SPIKY),
+    "…wild storms, and a capacity": Days(prevalence_sd=1.5, capacity=1),
+    "…storms that last (correlation 0.5)": Days(**SPIKY, autocorrelation=0.5),
+    "…storms, uneven weights, 1 negative in 20": Days(**SPIKY, kept=0.05, weight_spread=1),
+    "…storms, 0.2 positives a period": Days(**SPIKY, positives=0.2),
     "…volume grows 30 times, from 0.1 positives": Days(positives=0.1, growth=30),
-    "Steady, 3 stormy periods": Days(3, 200, **OVERDISPERSION),
-    "Steady, 10 stormy periods": Days(10, 200, **OVERDISPERSION),
-    "Steady, 30 stormy periods": Days(30, 200, **OVERDISPERSION),
-    "…storms that last": Days(30, 200, **OVERDISPERSION, autocorrelation=0.5),
-    "Steady, 10,000 stormy periods, 0.05 positives": Days(10_000, 0.05, **OVERDISPERSION),
+    "Steady, 3 stormy periods": Days(3, 200, **SPIKY),
+    "Steady, 10 stormy periods": Days(10, 200, **SPIKY),
+    "Steady, 30 stormy periods": Days(30, 200, **SPIKY),
+    "…storms that last": Days(30, 200, **SPIKY, autocorrelation=0.5),
+    "Steady, 10,000 stormy periods, 0.05 positives": Days(10_000, 0.05, **SPIKY),
     "Prevalence halves over 90 periods": Days(prevalence_change=0.5),
-    "…amid storms": Days(**OVERDISPERSION, prevalence_change=0.5),
+    "…amid storms": Days(**SPIKY, prevalence_change=0.5),
     "…over 12 periods": Days(12, 150, prevalence_change=0.5),
     "Recall slides from 58% to 38%": Days(lift_change=-0.5),
-    "…amid storms ": Days(**OVERDISPERSION, lift_change=-0.5),
+    "…amid storms ": Days(**SPIKY, lift_change=-0.5),
     "Recall drops to 21% for the last 12 periods": Days(lift_change=-1, step_at=78 / 90),
     "Prevalence halves and recall slides": Days(prevalence_change=0.5, lift_change=-0.5),
 }
@@ -166,9 +168,11 @@ def period_counts(days: Days, seed: int) -> PeriodCounts:
     for day in range(1, size if days.autocorrelation else 0):
         fresh = (1 - days.autocorrelation**2) ** 0.5 * spikes[:, day]
         spikes[:, day] = days.autocorrelation * spikes[:, day - 1] + fresh
-    spikes *= days.storminess
+    spikes *= days.prevalence_sd
     usual = days.positives * days.growth**progress
-    positives = usual * np.exp(spikes[0] - days.storminess**2 / 2) * days.prevalence_change**changed
+    positives = (
+        usual * np.exp(spikes[0] - days.prevalence_sd**2 / 2) * days.prevalence_change**changed
+    )
     means = np.array([positives, usual * (1 / PREVALENCE - 1) * days.kept])
     lifts = np.array([LIFT + days.lift_change * changed, np.zeros(size)]) + spikes[1:] / 3
     flagged = special.ndtr(lifts - THRESHOLD)

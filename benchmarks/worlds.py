@@ -49,7 +49,7 @@ class World:
     clusters: int = 0
     days: bool = False  # the clusters are periods of DAY cases
     shared: float = 0.2  # of the scores' variance, within a cluster
-    storminess: float = 0.5  # the spread of a cluster's log prevalence
+    prevalence_sd: float = 0.5  # the spread of a cluster's log prevalence
 
     def draw(self, random: np.random.Generator, shapes: list[str], rows: int = 0) -> dict:
         """Arguments for `evaluate`, with a model of each shape. Any two correlate at 0.64."""
@@ -59,7 +59,7 @@ class World:
         if groups:
             group = np.arange(rows) // DAY if self.days else random.integers(groups, size=rows)
             columns["time" if self.days else "cluster"] = group
-            risk = PREVALENCE * skewed(random, self.storminess, groups)[group]
+            risk = PREVALENCE * skewed(random, self.prevalence_sd, groups)[group]
             common = random.standard_normal((len(noise), groups))[:, group]
             noise = self.shared**0.5 * common + (1 - self.shared) ** 0.5 * noise
         labels = columns["labels"] = random.random(rows) < risk

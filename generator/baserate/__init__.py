@@ -8,8 +8,8 @@ from baserate.version import __version__
 if TYPE_CHECKING:
     from baserate.errors import InputError
     from baserate.metrics.curve import Curve
-    from baserate.metrics.intervals import Estimate
-    from baserate.metrics.point import OperatingPoint
+    from baserate.metrics.intervals import Estimate, logit_interval, wilson_interval
+    from baserate.metrics.point import OperatingPoint, precision_at
     from baserate.report.evaluate import evaluate
     from baserate.report.evaluate_file import evaluate_file
     from baserate.report.evaluation import Evaluation
@@ -23,6 +23,9 @@ __all__ = [
     "__version__",
     "evaluate",
     "evaluate_file",
+    "logit_interval",
+    "precision_at",
+    "wilson_interval",
 ]
 # Each is imported when it is first used, so that the command starts without numpy.
 _MODULES = {
@@ -33,6 +36,9 @@ _MODULES = {
     "OperatingPoint": "metrics.point",
     "evaluate": "report.evaluate",
     "evaluate_file": "report.evaluate_file",
+    "logit_interval": "metrics.intervals",
+    "precision_at": "metrics.point",
+    "wilson_interval": "metrics.intervals",
 }
 
 

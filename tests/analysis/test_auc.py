@@ -32,7 +32,7 @@ def on_logit_scale(value, margin):
     return special.expit(special.logit(value) + np.array([-half, half]))
 
 
-def test_roc_auc_has_delongs_error_on_the_logit_scale_and_room_for_a_stray():
+def test_roc_auc_has_delongs_error_on_the_logit_scale_and_a_pseudo_observation():
     labels, scores = ranked(1.2, 200, 400)
     found, wins = evaluate(labels, scores).models[0].roc_auc, oracles.pair_wins(labels, scores)
     assert found.se == pytest.approx(oracles.delong_se(wins))
@@ -41,7 +41,7 @@ def test_roc_auc_has_delongs_error_on_the_logit_scale_and_room_for_a_stray():
     assert low - found.se / 10 < found.low <= low + 1e-12
 
 
-def test_a_sample_without_strays_does_not_rule_them_out():
+def test_a_sample_without_low_scoring_positives_does_not_rule_them_out():
     # One sample in five has none, when 3% of 50 positives score like negatives.
     assert 0.93 < evaluate(*ranked(4.07, 50, 2000)).models[0].roc_auc.low < 0.983
 

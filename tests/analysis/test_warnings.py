@@ -94,7 +94,7 @@ def test_a_constant_score_is_called_constant_and_nothing_else():
     assert codes(evaluate(**CLEAN | {"scores": [0.5] * 200})) == {"constant-score"}
 
 
-def test_stormy_clusters_count_as_few():
+def test_uneven_clusters_count_as_few():
     labels, scores = ranked(2)
     cluster = np.where(np.arange(1000) < 80, np.arange(1000) % 2, np.arange(1000) % 50)
     (warning,) = evaluate(labels, scores, cluster=cluster).warnings

@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 
 import oracles
-from baserate import Curve, InputError
+from baserate import Curve, InputError, logit_interval, precision_at, wilson_interval
 from baserate.metrics import sorting
 
 
@@ -89,3 +89,37 @@ def test_sorting_separates_values_that_differ_in_their_last_bit(threads_from, mo
 def test_bad_input_names_its_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         Curve.from_scores(*arguments)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_lines_to_draw_are_scikit_learns(seed):
+    labels, scores, random = oracles.cases(seed)
+    weights = random.uniform(1, 3, len(labels))
+    curve, given = Curve.from_scores(labels, scores, weights), {"sample_weight": weights}
+    x, y, _ = metrics.roc_curve(labels, scores, drop_intermediate=False, **given)
+    assert np.array(curve.roc_points()) == pytest.approx(np.array([x, y]))
+    recall, precision = curve.pr_steps()
+    ap = metrics.average_precision_score(labels, scores, **given)
+    assert np.trapezoid(precision, recall) == pytest.approx(ap)
+
+
+def test_bayes_rule_gives_the_precision_of_the_counts():
+    assert precision_at(0.9, 0.05, np.array([0.5, 0.001])) == pytest.approx([18 / 19, 900 / 50_850])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda curve: curve.cheapest(-1, 1),
+        lambda curve: curve.cheapest(1, np.nan),
+        lambda curve: curve.cheapest(1, 1, capacity=np.nan),
+        lambda curve: curve.expected_tp(-1),
+        lambda _: wilson_interval(90, 100),
+        lambda _: wilson_interval(0.5, 0),
+        lambda _: logit_interval(np.array([0.5, 1]), 0.1),
+        lambda _: precision_at(90, 5, 0.01),
+    ],
+)
+def test_an_argument_out_of_range_is_refused(call):
+    with pytest.raises(InputError):
+        call(Curve.from_scores([1, 0], [2, 1]))

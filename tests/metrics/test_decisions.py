@@ -33,14 +33,12 @@ def test_a_limit_is_met_on_paper_whatever_the_rounding():
 
 def test_a_tie_at_the_cut_is_shared():
     curve = Curve.from_scores([1, 1, 0, 0, 0], [3, 2, 2, 2, 1])
-    assert decisions.expected_catches(curve, 2) == pytest.approx(4 / 3)
+    assert curve.expected_tp(2) == pytest.approx(4 / 3)
 
 
-def test_expected_catches_average_over_every_order_of_a_tie():
+def test_expected_true_positives_average_over_every_order_of_a_tie():
     labels, scores = np.array([1, 0, 1, 1, 0, 0]), np.array([9, 5, 5, 5, 5, 1])
     orders = [np.lexsort((keys, -scores)) for keys in itertools.permutations(range(6))]
     for k in range(8):
         mean = np.mean([labels[order[:k]].sum() for order in orders])
-        assert decisions.expected_catches(Curve.from_scores(labels, scores), k) == pytest.approx(
-            mean
-        )
+        assert Curve.from_scores(labels, scores).expected_tp(k) == pytest.approx(mean)

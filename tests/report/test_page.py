@@ -57,7 +57,7 @@ EXTREMES = {
         {"a": [0.9, 0.1, 0, 0], "b": [0.9, 0.1, 0, 0]},
         {"time": [1, 1, 2, 2], "choose_until": 1, "capacity": 1, "probabilities": True},
     ),
-    "one storm": (
+    "one spike": (
         [1, 1, 0, 0],
         {"a": [4, 2, 3, 1], "b": [1, 1, 1, 1]},
         {"cluster": ["x", "x", "y", "z"], "by": ["p", "q", "q", "r"], "capacity": 2},

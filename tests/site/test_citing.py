@@ -103,7 +103,7 @@ def test_a_figures_download_is_its_data_and_not_its_outline(site):
         return [(row[2], row[4]) for row in finished(chart).rows]
 
     chart = Chart(drawing.RECALL, drawing.PRECISION)
-    chart.line(*drawing.pr_steps(Curve.from_scores([1, 0, 1], [3, 2, 1])), "steps", Colour.PR)
+    chart.line(*Curve.from_scores([1, 0, 1], [3, 2, 1]).pr_steps(), "steps", Colour.PR)
     chart.reference(y=0.25, label="chance")
     assert steps(chart) == [(0.5, 1), (1, pytest.approx(2 / 3)), ("", 0.25)]
     days = list(csv.reader(text_of(site, "deeper/data/flights/figure-days.csv").splitlines()))[1:]

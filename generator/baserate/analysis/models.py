@@ -16,7 +16,6 @@ from baserate.analysis.thresholds import operating_points, outcomes
 from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.thresholds.rounding import ThresholdFormatter
 from baserate.analysis.uncertainty import auc, ties
-from baserate.metrics import decisions
 from baserate.metrics.curve import Curve, steps
 from baserate.metrics.point import ratio
 
@@ -121,7 +120,7 @@ def _top_k(policy: ThresholdPolicy) -> results.TopK | None:
     if policy.cumulative.queue:
         return results.TopK(capacity, float(policy.candidates.tp[-1]))
     curve = policy.dataset.curve(policy.column, policy.dataset.by_bin(policy.column))
-    return results.TopK(capacity, decisions.expected_catches(curve, capacity))
+    return results.TopK(capacity, curve.expected_tp(capacity))
 
 
 def _telling_threshold(policy: ThresholdPolicy, model: int, curve: Curve) -> float:

@@ -29,7 +29,7 @@ def strip(result: Areas) -> Canvas:
 
 def staircase(result: Areas) -> Chart:
     chart = Chart(RECALL, share_axis("Precision", 1.3 * (result.last.precision or 1)))
-    chart.line(*drawing.pr_steps(result.curve), f"AP: {fine(result.ap)}", Colour.PR, shaded=True)
+    chart.line(*result.curve.pr_steps(), f"AP: {fine(result.ap)}", Colour.PR, shaded=True)
     for point in (result.first, result.last):
         chart.point(
             point.recall, point.precision or 0, f"{whole(point.tp)} of {whole(point.alerts)}"

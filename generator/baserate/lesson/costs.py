@@ -59,7 +59,7 @@ class Costs:
 def _choice(inputs: Inputs, miss_cost: float) -> Choice:
     model = inputs.model
     curve, costs = model.curve("rare"), (miss_cost, inputs.costs.false_alarm)
-    point, break_even = thresholds.cheapest(curve, *costs), thresholds.break_even_risk(*costs)
+    point, break_even = curve.cheapest(*costs), thresholds.break_even_risk(*costs)
     points = [curve.at(threshold) for threshold in (*model.scores(), np.inf)]
     worth_flagging = model.risks("rare") >= break_even
     return Choice(
@@ -80,7 +80,7 @@ def run(inputs: Inputs) -> Costs:
     model, capacity = inputs.model, inputs.costs.capacity
     miss_costs = {"equal": inputs.costs.false_alarm, **asdict(inputs.costs.miss)}
     curve, risks = model.curve("rare"), model.risks("rare")
-    catches = thresholds.catches_among(curve, capacity)
+    catches = curve.expected_tp(capacity)
     # A whole number of false alarms, so that the worked example has a whole number of cases.
     worth = round(WORKED_MULTIPLE * inputs.costs.miss.moderate / inputs.costs.false_alarm)
     worked = _choice(inputs, worth * inputs.costs.false_alarm)

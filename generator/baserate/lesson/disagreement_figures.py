@@ -4,7 +4,6 @@ import numpy as np
 
 from baserate.charts import Axis, Chart, Colour
 from baserate.formats import pct
-from baserate.lesson import drawing
 from baserate.lesson.disagreement import Disagreement
 from baserate.lesson.drawing import (
     RECALL,
@@ -19,9 +18,7 @@ def roc(result: Disagreement) -> Chart:
     chart = Chart(x, RECALL, "The ROC curves cross")
     chart.reference(rates, rates, "chance")
     for dash, (name, model) in enumerate({"steady": result.steady, "spiky": result.spiky}.items()):
-        chart.line(
-            rates, np.interp(rates, *drawing.roc_points(model.curve)), name, Colour.ROC, dash
-        )
+        chart.line(rates, np.interp(rates, *model.curve.roc_points()), name, Colour.ROC, dash)
     return chart
 
 

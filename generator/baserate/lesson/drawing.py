@@ -3,11 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from baserate import Curve, Estimate
+from baserate import Estimate
 from baserate.charts import Axis, Canvas, Chart, Colour
 from baserate.formats import fine_pct, one_in, pct, whole
 from baserate.lesson.arithmetic import Floats
-from baserate.lesson.arithmetic.thresholds import counts, steps
 
 
 def share_axis(name: str, high: float = 1) -> Axis:
@@ -25,17 +24,6 @@ FALSE_POSITIVE_RATE = share_axis("False positive rate")
 
 def setting_name(prevalence: float) -> str:
     return "balanced" if prevalence == 0.5 else one_in(prevalence)
-
-
-def roc_points(curve: Curve) -> tuple[Floats, Floats]:
-    tp, fp = counts(curve)
-    return fp / curve.negatives, tp / curve.positives
-
-
-def pr_steps(curve: Curve) -> tuple[Floats, Floats]:
-    """The staircase whose area is AP."""
-    table = steps(curve)
-    return np.r_[0, table["recall"].repeat(2)[:-1]], table["precision"].repeat(2)
 
 
 def histograms(chart: Chart, scores: Floats, positives: Floats, negatives: Floats) -> None:

@@ -170,7 +170,7 @@ def _review(curve: Curve, point: OperatingPoint, options: list[Option], capacity
     fitting = [option.point for option in options if thresholds.fits(option.point, capacity)]
     return Review(
         over_capacity=point not in fitting,
-        catches=thresholds.catches_among(curve, min(capacity, point.alerts)),
+        catches=curve.expected_tp(min(capacity, point.alerts)),
         lowest_threshold=fitting[0].threshold,
     )
 
@@ -182,7 +182,7 @@ def outcome(settings: Settings, start: Settings, inputs: Inputs) -> Outcome:
     options = [Option(point, thresholds.total_cost(point, *prices)) for point in points]
     chosen = options[int(settings.threshold)]
     cheapest, cheapest_that_fits = (
-        options[int(min(thresholds.cheapest(curve, *prices, capacity).threshold, FLAG_NOTHING))]
+        options[int(min(curve.cheapest(*prices, capacity).threshold, FLAG_NOTHING))]
         for capacity in (math.inf, settings.capacity)
     )
     positive_shares, negative_shares = (spread(1, side) for side in _counts(settings, inputs))

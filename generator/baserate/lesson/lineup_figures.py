@@ -58,7 +58,7 @@ def grades(result: Lineup) -> Chart:
     chart = Chart(FALSE_POSITIVE_RATE, RECALL, "The nearer the top left, the better")
     chart.reference([0, 1], [0, 1], f"chance: {short_area(0.5)}")
     good = f"good: {short_area(result.model.roc_auc())}"
-    chart.line(*drawing.roc_points(result.model), good, Colour.ROC)
+    chart.line(*result.model.roc_points(), good, Colour.ROC)
     chart.line([0, 0, 1], [0, 1, 1], "perfect", Colour.ROC, dash=2, labelled=False)
     chart.text(0.25, 1, f"perfect: {short_area(1)}", Colour.ROC, offset=(0, 10))
     return chart

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate import Curve
+from baserate import Curve, precision_at
 from baserate.lesson.arithmetic import Floats, metrics
-from baserate.lesson.arithmetic.thresholds import steps
 from baserate.lesson.inputs import Inputs
 
 CONSTANT_PREVALENCE = 0.05
@@ -65,23 +64,31 @@ def _chance(positives: int, one_in: int) -> Chance:
 
 def _floor(prevalence: float, recalls: Floats) -> Floor:
     # At worst, every negative is flagged before any positive.
-    precision = np.array([metrics.precision_at(recall, 1, prevalence) for recall in recalls])
+    precision = precision_at(recalls, 1, np.full_like(recalls, prevalence))
     return Floor(prevalence, metrics.least_pr_area(prevalence), precision)
+
+
+def _corners(curve: Curve) -> tuple[Floats, Floats]:
+    """Recall and precision at the end of each step."""
+    recall, precision = curve.pr_steps()
+    return recall[1::2], precision[1::2]
 
 
 def run(inputs: Inputs) -> PrArea:
     model, one_in = inputs.model, inputs.model.cases_per_positive.rare
     rare, recalls = model.curve("rare"), np.linspace(0.001, 1, 200)
-    table, tp = steps(rare), recalls * rare.positives
-    fp = np.interp(tp, np.r_[0, table["tp"]], np.r_[0, table["fp"]])
+    (recall, precision), tp = _corners(rare), recalls * rare.positives
+    fp = (
+        np.interp(recalls, np.r_[0, recall], np.r_[0, recall / precision - recall]) * rare.positives
+    )
     constant = Curve.from_counts([0], [CONSTANT_PREVALENCE], [1 - CONSTANT_PREVALENCE])
     return PrArea(
         balanced=_areas(model.curve("balanced")),
         rare=_areas(rare),
         very_rare=_areas(model.curve("very_rare")),
         constant=_areas(constant),
-        first_recall=table["recall"][0],
-        spike=table["recall"][0] * (1 - table["precision"][0]) / 2,
+        first_recall=recall[0],
+        spike=recall[0] * (1 - precision[0]) / 2,
         recalls=recalls,
         interpolated_precision=tp / (tp + fp),
         chance={name: _chance(count, one_in) for name, count in SAMPLE_POSITIVES.items()},

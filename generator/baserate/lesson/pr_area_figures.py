@@ -4,7 +4,6 @@ import numpy as np
 
 from baserate.charts import Chart, Colour
 from baserate.lesson import drawing
-from baserate.lesson.arithmetic.thresholds import steps
 from baserate.lesson.drawing import (
     PRECISION,
     RECALL,
@@ -14,16 +13,14 @@ from baserate.lesson.pr_area import PrArea
 
 
 def _points(result: PrArea) -> tuple[list[float], list[float]]:
-    table = steps(result.rare.curve)
-    return table["recall"].tolist(), table["precision"].tolist()
+    recall, precision = result.rare.curve.pr_steps()
+    return recall[1::2].tolist(), precision[1::2].tolist()
 
 
 def joins(result: PrArea) -> Chart:
     recall, precision = _points(result)
     chart = Chart(RECALL, share_axis("Precision", max(precision) * 1.3))
-    chart.line(
-        *drawing.pr_steps(result.rare.curve), "steps", Colour.PR, linewidth=1.3, show_dash=True
-    )
+    chart.line(*result.rare.curve.pr_steps(), "steps", Colour.PR, linewidth=1.3, show_dash=True)
     chart.line(
         result.recalls, result.interpolated_precision, "interpolated", Colour.PR, 2, show_dash=True
     )

@@ -4,9 +4,8 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from baserate import Curve, OperatingPoint
+from baserate import Curve, OperatingPoint, precision_at
 from baserate.lesson.arithmetic import Floats
-from baserate.lesson.arithmetic.metrics import precision_at
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.model import Model, spread
 

@@ -62,7 +62,7 @@ def roc(result: Prevalence) -> Chart:
     for setting, size in zip(result.settings, (12, 7.5, 2.5), strict=True):
         name, last = drawing.setting_name(setting.curve.prevalence), setting is result.very_rare
         rings: dict[str, Any] = {"marker": "o", "markersize": size, "mfc": "none"}
-        x, y = drawing.roc_points(setting.curve)
+        x, y = setting.curve.roc_points()
         chart.line(
             x, y, name, Colour.ROC, labelled=False, linewidth=1.5 * last, clip_on=False, **rings
         )
@@ -76,7 +76,7 @@ def pr(result: Prevalence) -> Chart:
     chart = Chart(RECALL, PRECISION, "PR curves collapse")
     for dash, setting in enumerate(result.settings):
         name = drawing.setting_name(setting.curve.prevalence)
-        chart.line(*drawing.pr_steps(setting.curve), name, Colour.PR, dash)
+        chart.line(*setting.curve.pr_steps(), name, Colour.PR, dash)
     points = [setting.curve.at(score) for setting in result.settings for score in result.scores]
     names = "prevalence", "threshold", "recall", "precision"
     chart.set_data({name: [getattr(point, name) for point in points] for name in names})

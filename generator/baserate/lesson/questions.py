@@ -7,7 +7,6 @@ import numpy as np
 from baserate import Curve, OperatingPoint
 from baserate.lesson.arithmetic import diagnostics
 from baserate.lesson.arithmetic.hull import convex_hull
-from baserate.lesson.arithmetic.thresholds import cheapest
 from baserate.lesson.inputs import Inputs
 from baserate.lesson.ranking import ranked
 
@@ -48,7 +47,7 @@ def run(inputs: Inputs) -> Questions:
     return Questions(
         label_roc_auc=Curve.from_counts(scores >= point.threshold, positives, negatives).roc_auc(),
         balanced_accuracy=(point.recall + 1 - point.false_positive_rate) / 2,
-        youden=cheapest(curve, youden_miss_cost, 1),
+        youden=curve.cheapest(youden_miss_cost, 1),
         youden_miss_cost=youden_miss_cost,
         best_f1=max(points, key=lambda each: each.f1),
         top=points[-1],

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import special
 
-from baserate import Curve, evaluate
+from baserate import Curve, evaluate, precision_at
 from baserate.lesson import bell_curves, ranks
 from baserate.lesson.arithmetic import metrics
 from baserate.lesson.arithmetic.sampling_error import Z, hanley_mcneil_se
@@ -119,7 +119,7 @@ def _polygraph_test(roc_auc: float, published: tuple[str, ...], differs: bool) -
     figures: dict[str, Check | float] = {"roc_auc": roc_auc}
     for (name, recall), text in zip(POLYGRAPH_RECALLS.items(), published, strict=True):
         rate = bell_curves.false_positive_rate(roc_auc, recall)
-        per_catch = 1 / metrics.precision_at(recall, rate, POLYGRAPH_PREVALENCE) - 1
+        per_catch = 1 / precision_at(recall, rate, POLYGRAPH_PREVALENCE) - 1
         figures[name] = check(text, per_catch, POLYGRAPH_TOLERANCE * float(text), differs)
     return figures
 

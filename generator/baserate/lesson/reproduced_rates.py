@@ -1,8 +1,7 @@
 """Published figures about one threshold: counts, rates and Bayes' rule."""
 
-from baserate import Curve, OperatingPoint
+from baserate import Curve, OperatingPoint, precision_at, wilson_interval
 from baserate.lesson.arithmetic import diagnostics, metrics
-from baserate.lesson.arithmetic.sampling_error import wilson
 from baserate.lesson.reproduced_checks import Figures, check
 
 VICKERS = {"cases": 902, "positives": 87, "risk": 0.1, "tp": 65, "fp": 225}
@@ -56,7 +55,7 @@ def vickers() -> Figures:
 def axelsson() -> Figures:
     def percent(recall: str) -> float:
         rates = AXELSSON[recall], AXELSSON["false_positive_rate"], AXELSSON["prevalence"]
-        return 100 * metrics.precision_at(*rates)
+        return 100 * precision_at(*rates)
 
     return {
         **AXELSSON,
@@ -147,7 +146,7 @@ def james() -> Figures:
 def newcombe() -> Figures:
     examples: dict[str, Figures] = {}
     for name, (successes, trials, low, high) in NEWCOMBE.items():
-        lowest, highest = map(float, wilson(successes / trials, trials))
+        lowest, highest = map(float, wilson_interval(successes / trials, trials))
         ends = {"low": check(low, lowest), "high": check(high, highest)}
         examples[name] = {"successes": successes, "trials": trials, **ends}
     return examples

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate import OperatingPoint
+from baserate import OperatingPoint, precision_at
 from baserate.lesson.arithmetic import Floats, diagnostics
-from baserate.lesson.arithmetic.metrics import precision_at
 
 SENSITIVITY = 0.9
 FALSE_POSITIVE_RATE = 0.05

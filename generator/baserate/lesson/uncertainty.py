@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from baserate import Estimate
+from baserate import Estimate, precision_at
 from baserate.lesson import bell_curves, simulation
 from baserate.lesson.arithmetic import Floats, sampling_error
-from baserate.lesson.arithmetic.metrics import precision_at
 from baserate.lesson.arithmetic.sampling_error import LEVEL, UPPER, Z, cases_needed, delong_se
 
 SEED = 0

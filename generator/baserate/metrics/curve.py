@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from baserate.arrays import Floats
 from baserate.errors import InputError
 from baserate.metrics import validation
+from baserate.metrics.decisions import FLAG_NOTHING, Candidates, Limits, choose
 from baserate.metrics.point import OperatingPoint
 from baserate.metrics.sorting import SortedScores, run_starts, without
 
@@ -218,6 +219,69 @@ class Curve:
             "precision": tp / (tp + fp),
         }
 
+    def roc_points(self) -> tuple[Floats, Floats]:
+        """The ROC curve as a line to draw, from flagging nothing to flagging everything.
+
+        Returns:
+            The false positive rates, and the recalls.
+
+        Examples:
+            >>> curve.roc_points()
+            (array([0. , 0. , 0.5, 0.5, 1. ]), array([0. , 0.5, 0.5, 1. , 1. ]))
+        """
+        arrays = self.to_arrays()
+        return np.r_[0, arrays["false_positive_rate"]], np.r_[0, arrays["recall"]]
+
+    def pr_steps(self) -> tuple[Floats, Floats]:
+        """The precision-recall curve as a line to draw: the steps whose area is average precision.
+
+        Returns:
+            The recalls, and the precisions, at the start and at the end of each step.
+
+        Examples:
+            >>> curve.pr_steps()[0]
+            array([0. , 0.5, 0.5, 1. ])
+        """
+        recall = np.r_[0, self._steps.tp / self.positives]
+        return recall.repeat(2)[1:-1], self._steps.precision.repeat(2)
+
+    def cheapest(
+        self, miss_cost: float, false_alarm_cost: float, capacity: float = math.inf
+    ) -> OperatingPoint:
+        """The threshold with the lowest total cost on these cases. Of equals, the highest wins.
+
+        Args:
+            miss_cost, false_alarm_cost: Of each false negative, and of each false positive.
+            capacity: The most alerts to allow.
+
+        Returns:
+            An `OperatingPoint`, whose threshold is infinite if it is best to flag nothing.
+
+        Examples:
+            >>> curve.cheapest(5, 1).threshold, curve.cheapest(5, 1, capacity=2).threshold
+            (0.4, 0.8)
+        """
+        if not (0 <= miss_cost < math.inf and 0 <= false_alarm_cost < math.inf and capacity >= 0):
+            raise InputError("the costs must be finite, and they and the capacity 0 or more")
+        steps = self._steps
+        thresholds, tp, fp = np.c_[[FLAG_NOTHING, 0, 0], [steps.thresholds, steps.tp, steps.fp]]
+        cost = miss_cost * (self.positives - tp) + false_alarm_cost * fp
+        candidates = Candidates(thresholds, tp, fp, self.positives, cost)
+        limits = Limits(capacity if capacity < math.inf else None)
+        return self.at(thresholds[choose(candidates, limits)])
+
+    def expected_tp(self, k: float) -> float:
+        """The positives among the `k` highest scores, on average, if a tie is broken at random.
+
+        Examples:
+            >>> curve.expected_tp(2)
+            1.0
+        """
+        if not k >= 0:
+            raise InputError(f"`k` must be 0 or more, not {k!r}")
+        arrays = self.to_arrays()
+        return float(np.interp(k, np.r_[0, arrays["tp"] + arrays["fp"]], np.r_[0, arrays["tp"]]))
+
     def _mean_over_positives(self, values: Floats) -> float:
         gained = self._steps.gained
         return float((gained * values).sum() / gained.sum())
@@ -245,11 +309,3 @@ def scaled(curve: Curve, positives: float, negatives: float) -> Curve:
     """With the weight of each class multiplied by a factor."""
     sides = (curve._positives, positives), (curve._negatives, negatives)
     return Curve(*(replace(side, scale=side.scale * factor) for side, factor in sides))
-
-
-def corners(curve: Curve) -> tuple[Floats, Floats]:
-    """Catches and false alarms at every corner of the ROC curve, from nothing flagged to all."""
-    table = curve._steps
-    tp = np.column_stack([table.tp - table.gained, table.tp]).ravel()
-    fp = np.column_stack([table.fp_above, table.fp]).ravel()
-    return np.r_[0, tp, curve.positives], np.r_[0, fp, curve.negatives]

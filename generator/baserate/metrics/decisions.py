@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from baserate.arrays import Bools, Floats
-from baserate.metrics.curve import Curve, corners
 
 FLAG_NOTHING = float("inf")
 # Reweighted sums that are equal on paper can differ in their last bits.
@@ -86,9 +85,3 @@ def choose(options: Candidates, limits: Limits) -> int:
     else:
         objective = options.alerts if limits.min_recall is not None else -options.tp
     return int(np.argmax(_least(objective, nearest)))
-
-
-def expected_catches(curve: Curve, k: float) -> float:
-    """Positives among the k highest scores, on average, when a tie is broken at random."""
-    tp, fp = corners(curve)
-    return float(np.interp(k, tp + fp, tp))

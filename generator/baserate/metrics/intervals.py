@@ -7,7 +7,9 @@ import numpy as np
 from scipy import special
 
 from baserate.arrays import Bools, Floats
+from baserate.errors import InputError
 from baserate.metrics.curve import Curve, steps
+from baserate.metrics.point import Rate
 
 LEVEL = 0.95
 UPPER = (1 + LEVEL) / 2
@@ -39,35 +41,69 @@ def t_quantile(degrees: float) -> float:
     return float(special.stdtrit(degrees, UPPER))
 
 
-def proportion(share: float, trials: float) -> Estimate:
-    """Wilson's interval, which stays honest at a share of 0 or 1."""
+def wilson_interval(share: Rate, trials: float) -> tuple[Rate, Rate]:
+    """Wilson's (1927) 95% score interval for a `share` of this many independent `trials`.
+
+    It holds each p for which |share − p| ≤ z √(p(1 − p) / trials), and so has some width even at a
+    share of 0 or 1. The share is a number or a numpy array.
+
+    Returns:
+        The low and the high end.
+
+    Examples:
+        >>> [round(float(end), 3) for end in baserate.wilson_interval(0.9, 10)]
+        [0.596, 0.982]
+    """
+    if not (trials > 0 and np.all((share >= 0) & (share <= 1))):
+        raise InputError("a share must be from 0 to 1, and its trials above 0")
     pull = Z**2 / trials
     centre = (share + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(share, min(share, max(centre - half, 0)), max(share, min(centre + half, 1)))
+    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
 
 
-def _on_logit_scale(value: float, margin: float) -> Estimate:
+def logit_interval(value: Rate, margin: Rate) -> tuple[Rate, Rate]:
+    """An interval that stays between 0 and 1, for a `value` with this `margin` of error.
+
+    By the delta method, its ends have the log-odds of the value ± margin / (value (1 − value)).
+    It assumes that the log-odds are about normal. Each argument is a number or a numpy array.
+
+    Returns:
+        The low and the high end.
+
+    Examples:
+        >>> [round(float(end), 3) for end in baserate.logit_interval(0.95, 0.06)]
+        [0.843, 0.985]
+    """
+    if not np.all((value > 0) & (value < 1) & (margin >= 0)):
+        raise InputError("a value must be above 0 and below 1, and its margin 0 or more")
     centre, half = special.logit(value), margin / (value * (1 - value))
-    return Estimate(value, float(special.expit(centre - half)), float(special.expit(centre + half)))
+    return special.expit(centre - half), special.expit(centre + half)
+
+
+def proportion(share: float, trials: float) -> Estimate:
+    return Estimate(share, *map(float, wilson_interval(share, trials)))
 
 
 def roc_auc_interval(value: float, se: float, sample_size: float) -> Estimate:
-    """A standard error carried to the logit scale, with Student's t.
+    """The logit interval with a margin of t · se. The sample size gives t's degrees of freedom.
 
     A sample with no spread (perfect separation, or one score for all) has a standard error of
     zero. That is not certainty, so each case then counts as one trial of a proportion.
     """
     if se < 1e-12 or not 0 < value < 1:
         return proportion(value, sample_size)
-    return _on_logit_scale(value, t_quantile(max(sample_size - 1, 1)) * se)
+    margin = t_quantile(max(sample_size - 1, 1)) * se
+    return Estimate(value, *map(float, logit_interval(value, margin)))
 
 
 def add_pseudo_observation(interval: Estimate, se: float, cases: float) -> Estimate:
-    """An interval on ROC-AUC, widened for one imagined case that is ranked no better than chance.
+    """Widen an interval on ROC-AUC for one more case, which is ranked no better than chance.
 
-    When a few such cases cause most of the errors, a small sample often has none of them, and
-    then no sign of them in its standard error.
+    A small sample often lacks the few positives that score like negatives, and its standard error
+    then shows no sign of them. The new end is a quantile of the beta distribution with the mean
+    (n · AUC + ½) / (n + 1) and the variance that goes with it. It is our own, and checked in
+    benchmarks/intervals.py.
     """
     if interval.value is None or interval.low is None or interval.high is None:
         return interval
@@ -82,10 +118,14 @@ def add_pseudo_observation(interval: Estimate, se: float, cases: float) -> Estim
 
 
 def ap_interval(value: float, positives: float, margin: float = 0) -> Estimate:
-    """Boyd, Eng and Page's logit interval, or a given margin of error if that is wider."""
+    """The logit interval of Boyd, Eng and Page (2013), or that of a given margin if it is wider.
+
+    It treats AP as a share of independent positives, whose margin is z √(AP (1 − AP) / positives).
+    """
     if value > 1 - 1e-12:
         return proportion(value, positives)
-    return _on_logit_scale(value, max(Z * math.sqrt(value * (1 - value) / positives), margin))
+    margin = max(Z * math.sqrt(value * (1 - value) / positives), margin)
+    return Estimate(value, *map(float, logit_interval(value, margin)))
 
 
 def difference(value: float, margin: float) -> Estimate:
@@ -96,14 +136,18 @@ def difference(value: float, margin: float) -> Estimate:
 
 
 def p_value(value: float, se: float, degrees: float = math.inf) -> float | None:
-    """Two-sided, against no difference. With no spread, only no difference has an answer."""
+    """The two-sided Wald test of value / se. With no spread, only no difference has an answer."""
     if se < 1e-12:
         return 1.0 if abs(value) < 1e-12 else None
     return float(2 * special.stdtr(degrees, -abs(value) / se))
 
 
 def roc_auc_influence(curve: Curve, labels: Bools, scores: Floats) -> Floats:
-    """How far ROC-AUC moves per unit of weight added to each case: DeLong's placements, centred."""
+    """The empirical influence of each case on ROC-AUC: its derivative by the case's weight.
+
+    That is (placement − AUC) / size of its class, where a placement is the share of the case's
+    pairs that are in the right order (DeLong, DeLong and Clarke-Pearson, 1988).
+    """
     table = steps(curve)
     # Of the descending steps, how many lie strictly above each case, and how many at or above.
     above = np.searchsorted(-table.thresholds, -scores, side="left")
@@ -116,7 +160,7 @@ def roc_auc_influence(curve: Curve, labels: Bools, scores: Floats) -> Floats:
 
 
 def ap_influence(curve: Curve, labels: Bools, scores: Floats) -> Floats:
-    """How far AP moves per unit of weight added to each case.
+    """The empirical influence of each case on AP: its derivative by the case's weight.
 
     A case changes the precision of every step at or below it; a positive also adds a term.
     """

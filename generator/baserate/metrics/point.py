@@ -1,10 +1,34 @@
 """The confusion matrix at one threshold, and the rates read from it."""
 
 from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from baserate.arrays import Floats
+from baserate.errors import InputError
+
+Rate = TypeVar("Rate", float, Floats)
 
 
 def ratio(top: float, bottom: float) -> float | None:
     return top / bottom if bottom else None
+
+
+def precision_at(recall: Rate | float, false_positive_rate: Rate | float, prevalence: Rate) -> Rate:
+    """Bayes' rule: the precision of a `recall` and a `false_positive_rate` at a `prevalence`.
+
+    It assumes that the two rates stay as they are when the prevalence changes. Each argument is a
+    number or a numpy array.
+
+    Examples:
+        >>> round(baserate.precision_at(0.9, 0.1, 0.01), 3)
+        0.083
+    """
+    if not all(np.all((x >= 0) & (x <= 1)) for x in (recall, false_positive_rate, prevalence)):
+        raise InputError("each rate must be from 0 to 1")
+    true_positives = prevalence * recall
+    return true_positives / (true_positives + (1 - prevalence) * false_positive_rate)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy import stats
 
 import oracles
 from baserate.lesson.arithmetic import sampling_error
@@ -16,12 +15,6 @@ def test_delong_agrees_with_the_full_grid_of_pairs(seed):
     assert placed[:, labels].mean(axis=1) == pytest.approx([each.mean() for each in wins])
     errors = sampling_error.delong_se(np.array([*placed, placed[1] - placed[0]]), labels)
     assert errors == pytest.approx([*map(oracles.delong_se, (*wins, wins[1] - wins[0]))])
-
-
-@pytest.mark.parametrize(("hits", "trials"), [(0, 10), (3, 10), (81, 100), (7, 7)])
-def test_wilson_agrees_with_scipy(hits, trials):
-    expected = stats.binomtest(hits, trials).proportion_ci(method="wilson")
-    assert sampling_error.wilson(hits / trials, trials) == pytest.approx(tuple(expected))
 
 
 @pytest.mark.parametrize("truth", [0.3, 0.7, 0.9])

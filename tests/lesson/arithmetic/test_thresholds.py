@@ -6,7 +6,6 @@ import pytest
 import oracles
 from baserate import Curve
 from baserate.lesson.arithmetic import thresholds
-from baserate.metrics.decisions import expected_catches
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -15,12 +14,11 @@ def test_each_choice_is_that_of_exact_fractions(seed):
     curve, weights = Curve.from_scores(labels, scores), [1] * len(labels)
     costs = random.integers(1, 9, 2).tolist()
     for capacity in (None, 9):
-        point = thresholds.cheapest(curve, *costs, capacity or math.inf)
+        point = curve.cheapest(*costs, capacity or math.inf)
         wanted = oracles.best_threshold(labels, scores, weights, (*costs, 0), capacity, None, None)
         assert (point.threshold, thresholds.total_cost(point, *costs)) == wanted
     wanted, _ = oracles.best_threshold(labels, scores, weights, None, None, Fraction(3, 4), None)
     assert thresholds.reaching(curve, 0.75).threshold == wanted
-    assert thresholds.catches_among(curve, 3.5) == pytest.approx(expected_catches(curve, 3.5))
 
 
 def test_a_limit_is_met_on_paper_whatever_the_rounding():

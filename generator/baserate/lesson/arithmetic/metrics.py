@@ -1,21 +1,12 @@
 """Measures beyond the two areas, and what chance scores on them."""
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
 from baserate import Curve, OperatingPoint
 from baserate.lesson.arithmetic import Floats
 from baserate.lesson.arithmetic.thresholds import counts
-
-Rate = TypeVar("Rate", float, Floats)
-
-
-def precision_at(recall: float, false_positive_rate: float, prevalence: Rate) -> Rate:
-    """Bayes' rule: the precision that two class-wise rates give at a prevalence."""
-    caught = prevalence * recall
-    return caught / (caught + (1 - prevalence) * false_positive_rate)
 
 
 def false_positive_rate_for(precision: float, recall: float, prevalence: float) -> float:
@@ -42,8 +33,7 @@ def interpolated_pr_area(curve: Curve) -> float:
 
 def partial_roc_area(curve: Curve, max_false_positive_rate: float) -> float:
     """The ROC area up to a false positive rate, rescaled so that chance is 1/2 and perfect 1."""
-    tp, fp = counts(curve)
-    x, y, edge = fp / curve.negatives, tp / curve.positives, max_false_positive_rate
+    (x, y), edge = curve.roc_points(), max_false_positive_rate
     inside = x <= edge
     area = np.trapezoid(np.r_[y[inside], np.interp(edge, x, y)], np.r_[x[inside], edge])
     chance = edge**2 / 2

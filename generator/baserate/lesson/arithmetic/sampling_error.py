@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import special
 
-from baserate import Curve
+from baserate import Curve, logit_interval, wilson_interval
 from baserate.lesson.arithmetic import Bools, Floats
 
 LEVEL = 0.95
@@ -18,25 +18,16 @@ def cases_needed(spread: float, margin: float) -> float:
     return (Z * spread / margin) ** 2
 
 
-def wilson(shares: Floats | float, trials: int) -> tuple[Floats, Floats]:
-    """The ends of Wilson's interval: each truth that lies within its own margin of the share."""
-    pull = Z**2 / trials
-    half = np.sqrt(pull * shares * (1 - shares) + pull**2 / 4)
-    low, high = ((shares + pull / 2 + side) / (1 + pull) for side in (-half, half))
-    return np.maximum(low, 0), np.minimum(high, 1)
-
-
 def wilson_holds(truth: float, shares: Floats, trials: int) -> Bools:
-    low, high = wilson(shares, trials)
+    low, high = wilson_interval(shares, trials)
     return (low <= truth) & (truth <= high)
 
 
 def _logit_holds(truth: float, areas: Floats, margins: Floats, positives: int) -> Bools:
     """A perfect sample has no logit, so each of its positives counts as one trial of a share."""
     holds, inner = wilson_holds(truth, areas, positives), areas < 1 - 1e-12
-    area = areas[inner]
-    gap = np.abs(special.logit(area) - special.logit(truth))
-    holds[inner] = gap <= margins[inner] / (area * (1 - area))
+    low, high = logit_interval(areas[inner], margins[inner])
+    holds[inner] = (low <= truth) & (truth <= high)
     return holds
 
 

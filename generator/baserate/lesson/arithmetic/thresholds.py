@@ -1,6 +1,4 @@
-"""Walking down a curve's thresholds, and choosing one by trying them all."""
-
-import math
+"""A curve's thresholds, and what choosing one costs."""
 
 import numpy as np
 
@@ -17,13 +15,6 @@ def counts(curve: Curve) -> tuple[Floats, Floats]:
     return np.r_[0, arrays["tp"]], np.r_[0, arrays["fp"]]
 
 
-def steps(curve: Curve) -> dict[str, Floats]:
-    """The curve's arrays, at just those thresholds where recall rises."""
-    arrays = curve.to_arrays()
-    rises = np.diff(arrays["tp"], prepend=0) > 0
-    return {name: values[rises] for name, values in arrays.items()}
-
-
 def reaching(curve: Curve, recall: float) -> OperatingPoint:
     """At the highest threshold that has this recall."""
     arrays = curve.to_arrays()
@@ -38,22 +29,6 @@ def total_cost(point: OperatingPoint, miss: float, false_alarm: float) -> float:
     return miss * point.fn + false_alarm * point.fp
 
 
-def cheapest(
-    curve: Curve, miss: float, false_alarm: float, capacity: float = math.inf
-) -> OperatingPoint:
-    """Of equal costs, the higher threshold wins. An infinite one flags nothing."""
-    points = map(curve.at, (math.inf, *steps(curve)["threshold"]))
-    costs = {each: total_cost(each, miss, false_alarm) for each in points if fits(each, capacity)}
-    least = min(costs.values())
-    return next(point for point, cost in costs.items() if cost <= least * SLACK)
-
-
 def break_even_risk(miss: float, false_alarm: float) -> float:
     """The probability of being positive from which flagging a case is the cheaper choice."""
     return false_alarm / (false_alarm + miss)
-
-
-def catches_among(curve: Curve, alerts: float) -> float:
-    """Of this many highest scores, on average, when a tie is broken at random."""
-    tp, fp = counts(curve)
-    return float(np.interp(alerts, tp + fp, tp))

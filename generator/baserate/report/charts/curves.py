@@ -3,7 +3,7 @@
 import numpy as np
 
 from baserate.arrays import Floats
-from baserate.metrics.curve import Curve, corners, steps
+from baserate.metrics.curve import Curve
 
 MAX_POINTS = 600
 
@@ -13,21 +13,17 @@ def thinned(length: int) -> slice | list[int]:
     if length <= MAX_POINTS:
         return slice(None)
     spaced = np.linspace(1, length, MAX_POINTS // 2), np.geomspace(1, length, MAX_POINTS // 2)
-    return sorted({round(place) - 1 for place in np.concatenate(spaced)})
+    return sorted({round(index) - 1 for index in np.concatenate(spaced)})
 
 
 def roc_points(curve: Curve) -> tuple[Floats, Floats]:
-    tp, fp = corners(curve)
-    keep = thinned(len(tp))
-    return fp[keep] / curve.negatives, tp[keep] / curve.positives
+    x, y = curve.roc_points()
+    return x[keep := thinned(len(x))], y[keep]
 
 
 def pr_steps(curve: Curve) -> tuple[Floats, Floats]:
-    """The staircase whose area is AP."""
-    table = steps(curve)
-    keep = thinned(len(table.tp))
-    recall = np.r_[0, table.tp[keep] / curve.positives]
-    return np.repeat(recall, 2)[1:-1], np.repeat(table.precision[keep], 2)
+    recall, precision = (each[1::2][thinned(len(each) // 2)] for each in curve.pr_steps())
+    return np.r_[0, recall].repeat(2)[1:-1], precision.repeat(2)
 
 
 def log_roc_points(curve: Curve, low: float) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ from baserate import formats
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
+from baserate.metrics.point import precision_at
 from baserate.report.charts import curves
 from baserate.report.charts.model_styles import ModelStyles, fitted_share, power_below
 from baserate.report.results import Model, Results
@@ -74,8 +75,9 @@ def precision(result: Results) -> Chart:
     chart.reference(x=max(prevalence, low), label=f"yours: {formats.pct(prevalence)}")
     for model in result.models:
         point = model._plots.curve.at(model._plots.threshold)
-        catches, false_alarms = sweep * point.recall, (1 - sweep) * point.false_positive_rate
-        styles.line(chart, model, sweep, catches / (catches + false_alarms))
+        styles.line(
+            chart, model, sweep, precision_at(point.recall, point.false_positive_rate, sweep)
+        )
     return chart
 
 
