@@ -63,4 +63,4 @@ plugins:
   - search
   - baserate:
       scenarios: baserate.lesson
-      published: tests/site/published.txt
+      published: [published/addresses.txt, published/numbers-1.2.0.json]

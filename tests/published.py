@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-LIST = Path(__file__).parent / "site" / "published.txt"
+LIST = Path(__file__).parents[1] / "published" / "addresses.txt"
 ANCHOR = re.compile(r'<(?:h[1-6]|figure|data|p|section)\b[^>]*?\sid="([^"_][^"~]*)"')
 ANY_ID = re.compile(r'\sid="([^"]+)"')
 

@@ -8,8 +8,9 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from baserate.formats import FORMATS, UNDEFINED
-from baserate.lesson import explorer, flights
-from baserate.lesson.explorer_figures import marks
+from baserate.lesson.deeper import flights
+from baserate.lesson.try_it import explorer
+from baserate.lesson.try_it.explorer_marks import marks
 
 SNAPSHOT = """() => {
   const root = document.querySelector(".explorer");

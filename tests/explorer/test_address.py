@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from baserate.lesson import explorer
 from baserate.lesson.inputs import load
+from baserate.lesson.try_it import explorer
 from explorer.shown import address_of, assert_shows, verdict
 
 INPUTS = load()

@@ -7,8 +7,8 @@ from pytest import approx
 from statsmodels.stats.proportion import proportion_confint
 
 from baserate.errors import InputError
-from baserate.lesson import calculator
-from baserate.lesson.calculator import RULES, Entries, workload
+from baserate.lesson.try_it import calculator
+from baserate.lesson.try_it.calculator import RULES, Entries, workload
 from baserate.report.arguments import as_rate
 from explorer.shown import address_of, assert_shows, verdict
 

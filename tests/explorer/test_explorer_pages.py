@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from baserate.lesson import calculator, explorer
 from baserate.lesson.inputs import load
+from baserate.lesson.try_it import calculator, explorer
 from explorer.shown import address_of, assert_shows, verdict
 
 INPUTS = load()

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from baserate.lesson import explorer
 from baserate.lesson.inputs import load
+from baserate.lesson.try_it import explorer
 
 INPUTS = load()
 STOPS = explorer.stops(INPUTS)

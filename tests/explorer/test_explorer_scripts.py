@@ -10,9 +10,9 @@ from dataclasses import asdict, replace
 import pytest
 
 from baserate.formats import FORMATS, UNDEFINED
-from baserate.lesson import calculator, explorer, widgets
-from baserate.lesson.explorer_figures import marks
 from baserate.lesson.inputs import load
+from baserate.lesson.try_it import calculator, explorer, widgets
+from baserate.lesson.try_it.explorer_marks import marks
 
 STYLES = ["num", "fine", "whole", "pct", "fine_pct", "area"]
 INPUTS = load()

@@ -13,8 +13,8 @@ from dataclasses import replace
 
 import pytest
 
-from baserate.lesson import calculator, explorer
 from baserate.lesson.inputs import load
+from baserate.lesson.try_it import calculator, explorer
 from conftest import assert_set_in_dejavu, program
 from explorer.shown import assert_shows, flight_areas
 

@@ -11,7 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
 
 from baserate.cli import main
-from baserate.lesson import your_scores
+from baserate.lesson.try_it import your_scores
 from conftest import ROOT
 from explorer.shown import flight_areas
 

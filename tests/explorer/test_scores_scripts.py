@@ -11,8 +11,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from baserate import Curve
 from baserate.analysis.verdict.warnings import FEW_CASES
-from baserate.lesson import your_scores
 from baserate.lesson.arithmetic import thresholds
+from baserate.lesson.try_it import your_scores
 
 INPUTS = your_scores.script_inputs()
 # Reads a text as the page would, once the reader has named the columns. Gives a refusal or a view.

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
-from baserate.lesson import probabilities, screening, time, training
+from baserate.lesson.deeper import probabilities, screening, time, training
 from conftest import ROOT
 
 

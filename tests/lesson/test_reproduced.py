@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from baserate.lesson import reproduced
-from baserate.lesson.reproduced_checks import check, match
+from baserate.lesson.reference import reproduced
+from baserate.lesson.reference.reproduced_checks import check, match
 from conftest import ROOT
 
 PAGE = "reference/reproduced.html"

@@ -9,7 +9,9 @@ import pytest
 
 import oracles
 from baserate import Curve
-from baserate.lesson import inputs, prevalence, programs, simulation
+from baserate.lesson import inputs
+from baserate.lesson.chapters import prevalence, programs
+from baserate.lesson.deeper import simulation
 from conftest import ROOT
 
 EXPECTED = {

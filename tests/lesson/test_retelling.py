@@ -10,7 +10,8 @@ import pytest
 
 import published
 from baserate.charts.svg import Drawing
-from baserate.lesson import inputs, teaching
+from baserate.lesson import inputs
+from baserate.lesson.teaching import teaching
 from baserate.publish.errors import Faults
 from baserate.publish.pages import generate
 from baserate.publish.scenarios import Scenarios
@@ -31,7 +32,7 @@ def retell():
     def retell(changes, only=(".md",), pictures=False):
         scenarios.draw = draw if pictures else lambda chart: Drawing("0 0 1 1", "", ())
         scenarios.supply("inputs", inputs.changed(changes))
-        return generate(scenarios, published.LIST, only)
+        return generate(scenarios, [published.LIST], only)
 
     return retell
 

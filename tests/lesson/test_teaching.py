@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from baserate.lesson import inputs, sheet, teaching
+from baserate.lesson import inputs
+from baserate.lesson.teaching import sheet, teaching
 
 
 def areas(signs):

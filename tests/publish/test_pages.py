@@ -36,7 +36,7 @@ def made(tmp_path):
         files = {"scenarios/model.py": model, "templates/index.md": page, "published": published}
         files |= {f"templates/{name}.md": text for name, text in others.items()}
         write(tmp_path, files)
-        return generate(Scenarios(tmp_path, "scenarios", inputs), tmp_path / "published")
+        return generate(Scenarios(tmp_path, "scenarios", inputs), [tmp_path / "published"])
 
     return made
 

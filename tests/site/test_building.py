@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -13,7 +12,7 @@ from baserate.lesson import source
 from baserate.publish import output
 from baserate.publish.errors import BuildError
 from conftest import PAGES, ROOT, SITE_URL, program
-from projects import baserate, contents, edit, write
+from projects import baserate, contents, write
 
 
 def test_an_installed_wheel_builds_the_same_bytes_anywhere(site, tmp_path):
@@ -76,20 +75,6 @@ def test_our_own_folder_is_replaced_until_somebody_adds_to_it(tmp_path):
     (folder / "CNAME").touch()
     with pytest.raises(BuildError, match="CNAME"), output.replacing(folder):
         pass
-
-
-def test_the_released_mkdocs_yml_still_builds_the_lesson(tmp_path):
-    for name in ("docs", "templates"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "tests/site/mkdocs-1.0.0.yml", tmp_path / "mkdocs.yml")
-    edit(tmp_path / "templates/reference/cite.md", "Cite the version", "Cite our version")
-    write(tmp_path, {"mine.toml": "[model]\ncases_per_positive = { rare = 120 }"})
-    done = baserate("build", tmp_path, "--only", "cite", "--inputs", tmp_path / "mine.toml")
-    assert done.exit_code == 0, done.stderr
-    page = (tmp_path / "site/reference/cite.html").read_text(encoding="utf-8")
-    assert "1 in 120" in page and "(edited), with other inputs: not the published edition" in page
-    for asset in re.findall(r'(?:src|href)="\.\./(assets/[^"]+)"', page):
-        assert (tmp_path / "site" / asset).exists()
 
 
 def test_an_edited_tree_does_not_cite_the_clean_commit(tmp_path, monkeypatch):

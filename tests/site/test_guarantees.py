@@ -6,7 +6,9 @@ import re
 import pytest
 
 from baserate.charts.svg import Drawing
-from baserate.lesson import inputs, probabilities, reproduced_rates, time, uncertainty
+from baserate.lesson import inputs
+from baserate.lesson.deeper import probabilities, time, uncertainty
+from baserate.lesson.reference import reproduced_rates
 from baserate.publish.errors import Faults
 from baserate.publish.pages import generate
 from baserate.publish.scenarios import Scenarios

@@ -206,6 +206,11 @@ class Comparison:
     alerts: Estimate
     catches: Estimate
 
+    @property
+    def name(self) -> str:
+        """What it goes by in a site's templates and ids."""
+        return self.challenger
+
 
 @dataclass(frozen=True)
 class Diagnostic:

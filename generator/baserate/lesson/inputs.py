@@ -19,7 +19,7 @@ from baserate.lesson.input_rules import (
     ranking,
     whole_number,
 )
-from baserate.lesson.model import Model
+from baserate.lesson.model import BinnedModel
 
 PUBLISHED = Path(__file__).with_suffix(".toml")
 # The prose takes each of these to be smaller than the next.
@@ -32,12 +32,12 @@ RISING = {
 
 
 @dataclass(frozen=True)
-class Lineup:
+class LineupInputs:
     ranking: Annotated[str, ranking(longest=SCORES, positives=3)]
 
 
 @dataclass(frozen=True)
-class Areas:
+class AreasInputs:
     ranking: Annotated[str, ranking(longest=SCORES, positives=2)]
 
 
@@ -54,7 +54,7 @@ class Easy:
 
 
 @dataclass(frozen=True)
-class Negatives:
+class NegativesInputs:
     copies: Copies
     easy: Easy
 
@@ -67,19 +67,19 @@ class MissCosts:
 
 
 @dataclass(frozen=True)
-class Payment:
+class PaymentInputs:
     risk: Share
     amount: Price
 
 
 @dataclass(frozen=True)
 class Payments:
-    small: Payment
-    large: Payment
+    small: PaymentInputs
+    large: PaymentInputs
 
 
 @dataclass(frozen=True)
-class Costs:
+class CostsInputs:
     false_alarm: Price
     miss: MissCosts
     capacity: Count
@@ -94,7 +94,7 @@ class Ranker:
 
 
 @dataclass(frozen=True)
-class Screening:
+class ScreeningInputs:
     people: Count
     one_in: Annotated[int, whole_number(2)]
     recall: Share
@@ -115,7 +115,7 @@ class Recalls:
 
 @dataclass(frozen=True)
 class Exercises:
-    screening: Screening
+    screening: ScreeningInputs
     ranking: Annotated[str, ranking(longest=SCORES, positives=2)]
     easy_negatives: Annotated[int, whole_number(2, 10_000)]
     costs: Errors
@@ -123,20 +123,20 @@ class Exercises:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SheetInputs:
     seed: Annotated[int, whole_number(0, 10**9)]
 
 
 @dataclass(frozen=True)
 class Inputs:
-    model: Model
-    lineup: Lineup
-    areas: Areas
-    negatives: Negatives
-    costs: Costs
+    model: BinnedModel
+    lineup: LineupInputs
+    areas: AreasInputs
+    negatives: NegativesInputs
+    costs: CostsInputs
     ranker: Ranker
     exercises: Exercises
-    sheet: Sheet
+    sheet: SheetInputs
 
 
 def _read(path: Path) -> dict[str, Any]:

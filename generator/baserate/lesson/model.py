@@ -12,7 +12,7 @@ from baserate.lesson.arithmetic.thresholds import reaching
 from baserate.lesson.input_rules import SCORES, Rule, Shape, Share, whole_number
 
 
-def spread(total: float, shape: Sequence[float]) -> Floats:
+def distribute(total: float, shape: Sequence[float]) -> Floats:
     return np.array(shape, dtype=np.float64) * total / sum(shape)
 
 
@@ -26,7 +26,7 @@ class CasesPerPositive:
 
 
 @dataclass(frozen=True)
-class Model:
+class BinnedModel:
     """Its methods take the name of a setting: "balanced", "rare" or "very_rare"."""
 
     positives: Annotated[int, whole_number(100, 100_000)]
@@ -41,7 +41,9 @@ class Model:
     def counts(self, setting: str) -> tuple[Floats, Floats]:
         """Positives and negatives at each score."""
         negatives = self.positives * (getattr(self.cases_per_positive, setting) - 1)
-        return spread(self.positives, self.positive_shape), spread(negatives, self.negative_shape)
+        return distribute(self.positives, self.positive_shape), distribute(
+            negatives, self.negative_shape
+        )
 
     def curve(self, setting: str) -> Curve:
         return Curve.from_counts(self.scores(), *self.counts(setting))

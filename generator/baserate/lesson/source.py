@@ -9,7 +9,7 @@ _HERE = Path(__file__).resolve().parent
 PROJECT = next(x for x in (_HERE.parent / "project", *_HERE.parents) if (x / "mkdocs.yml").exists())
 
 EDITED = " (edited)"
-_SOURCES = ("benchmarks/results", "docs", "generator", "mkdocs.yml", "templates")
+_SOURCES = ("benchmarks/results", "docs", "generator", "mkdocs.yml", "published", "templates")
 
 
 def _git(*arguments: str) -> str:

@@ -18,8 +18,7 @@ from mkdocs.exceptions import MkDocsException
 from baserate.publish import output, settings
 from baserate.publish.errors import BuildError
 from baserate.publish.markdown import FormulaError
-from baserate.publish.plugin import LESSON, BaseratePlugin
-from baserate.version import PROJECT
+from baserate.publish.plugin import BaseratePlugin
 
 CONFIG = "mkdocs.yml"
 OVERRIDES = "overrides"
@@ -33,9 +32,9 @@ def own_project(folder: Path | None) -> Path | None:
         return folder
     for parent in (Path.cwd(), *Path.cwd().parents):
         file = parent / CONFIG
-        text = file.read_text(encoding="utf-8", errors="replace") if file.is_file() else ""
-        names_its_own = "scenarios:" in text and LESSON not in text
-        if "baserate" in text and (names_its_own or (parent / "scenarios").is_dir()):
+        # Only a file that names us is parsed, since another tool's may need that tool's tags.
+        is_ours = file.is_file() and b"baserate" in file.read_bytes()
+        if is_ours and "baserate" in settings.by_name(settings.read(file).get("plugins")):
             return parent
     return None
 
@@ -87,14 +86,14 @@ def _build(
 
 
 def build_site(
-    folder: Path, project: Path = PROJECT, inputs: Path | None = None, only: tuple[str, ...] = ()
+    folder: Path, project: Path, inputs: Path | None = None, only: tuple[str, ...] = ()
 ) -> None:
     with output.replacing(folder) as new:
         _build(new, project, inputs, only)
 
 
 def build_markdown(
-    folder: Path, project: Path = PROJECT, inputs: Path | None = None, only: tuple[str, ...] = ()
+    folder: Path, project: Path, inputs: Path | None = None, only: tuple[str, ...] = ()
 ) -> None:
     """A project that needs no plugin. The site is built first, to check it and to index it."""
     with output.replacing(folder) as new, TemporaryDirectory() as site:

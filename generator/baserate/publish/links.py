@@ -3,29 +3,71 @@
 import math
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
 
 from baserate.formats import fine
+from baserate.publish import diff
 from baserate.publish.errors import BuildError
 from baserate.publish.numbers import FormattedNumber, as_filter
+from baserate.publish.text import escape
 from baserate.publish.tracing import MissingValue, TracedNumber
 
 _NUMBER = re.compile(r'([^\s"]+)\.html#([^\s".]+\.[^\s"]+)')
 _PICTURE = re.compile(r"^(\S+?)((?:-\d)?\.svg)$", re.M)
 
 
-class Published:
-    """The addresses that a site has given out: a list of them, or an earlier numbers.json."""
+def _note(anchor: str, words: str) -> str:
+    """Seen only by a reader who came by its link."""
+    return f'\n\n<p class="retired" id="{anchor}" markdown="span">{words}</p>\n\n'
 
-    def __init__(self, file: Path | None = None) -> None:
-        self._text = file.read_text(encoding="utf-8") if file else ""
-        self.numbers: dict[str, list[str]] = {}
+
+class Published:
+    """The addresses that a site has given out, from lists of them or copies of numbers.json."""
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        self._text = "\n".join(file.read_text(encoding="utf-8") for file in files)
+        self._last: dict[str, diff.Number] = {}
+        for file in files:
+            self._last |= diff.read(file) if file.suffix == ".json" else {}
+        self._numbers: dict[str, dict[str, None]] = {}
         for page, key in _NUMBER.findall(self._text):
-            self.numbers.setdefault(f"{page}.md", []).append(key)
+            self._numbers.setdefault(f"{page}.md", {})[key] = None
+
+    def keep_numbers(
+        self,
+        page: str,
+        text: str,
+        quoted: dict[str, dict[str, FormattedNumber]],
+        compute: Callable[[str], TracedNumber | MissingValue | None],
+    ) -> tuple[str, dict[str, FormattedNumber]]:
+        """The page with a place for each id that it has lost, and those that have a value."""
+        kept = {}
+        for key in self._numbers.get(page, {}):
+            if key in quoted[page]:
+                continue
+            number = compute(key)
+            if number is None or (isinstance(number, TracedNumber) and not math.isfinite(number)):
+                last = self._last.get(key)
+                was = f" It was last published as {escape(last.text)}." if last else ""
+                text += _note(key, f"This edition has no value for `{key}`.{was}")
+                continue
+            homes = [name for name in (page, *quoted) if number.id in quoted[name]]
+            shown = quoted[homes[0]][number.id] if homes else as_filter(fine)(number)
+            kept[key] = replace(shown, id=key)
+            if page in homes:  # the same number under a new id
+                mark = shown.anchored()
+                text = text.replace(mark, kept[key].anchored(mark), 1)
+                continue
+            words = f"This page no longer quotes `{key}`. Its value is {kept[key].anchored()}."
+            if homes:
+                address = posixpath.relpath(homes[0], posixpath.dirname(page) or ".")
+                words += f" [See it in its place]({address}#{number.id})."
+            text += f'\n\n<p class="retired" markdown="span">{words}</p>\n'
+        return text, kept
 
     def lost_pictures(self, files: dict[str, str]) -> dict[str, str]:
         """A figure that gained or lost a panel still answers to its files' old names."""
@@ -35,40 +77,6 @@ class Published:
             if now and figure + ending not in files:
                 found[figure + ending] = now
         return found
-
-
-def _note(anchor: str, words: str) -> str:
-    """Seen only by a reader who came by its link."""
-    return f'\n\n<p class="retired" id="{anchor}" markdown="span">{words}</p>\n\n'
-
-
-def keep_numbers(
-    page: str,
-    text: str,
-    lost: list[str],
-    quoted: dict[str, dict[str, FormattedNumber]],
-    compute: Callable[[str], TracedNumber | MissingValue | None],
-) -> tuple[str, dict[str, FormattedNumber]]:
-    """The page with a place for each of its lost ids, and those of them that have a value."""
-    kept = {}
-    for key in lost:
-        number = compute(key)
-        if number is None or (isinstance(number, TracedNumber) and not math.isfinite(number)):
-            text += _note(key, f"This edition has no value for `{key}`.")
-            continue
-        homes = [name for name in (page, *quoted) if number.id in quoted[name]]
-        shown = quoted[homes[0]][number.id] if homes else as_filter(fine)(number)
-        kept[key] = replace(shown, id=key)
-        if page in homes:  # the same number under a new id
-            mark = shown.anchored()
-            text = text.replace(mark, kept[key].anchored(mark), 1)
-            continue
-        words = f"This page no longer quotes `{key}`. Its value is {kept[key].anchored()}."
-        if homes:
-            address = posixpath.relpath(homes[0], posixpath.dirname(page) or ".")
-            words += f" [See it in its place]({address}#{number.id})."
-        text += f'\n\n<p class="retired" markdown="span">{words}</p>\n'
-    return text, kept
 
 
 def downloads(page: str) -> str:

@@ -3,7 +3,6 @@
 import html
 import re
 from pathlib import Path
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown
@@ -77,7 +76,3 @@ class BaserateExtension(Extension):
         md.preprocessors.register(_Charts(md), "baserate-charts", 22)
         md.postprocessors.register(_Maths(md), "baserate-maths", 5)
         md.treeprocessors.register(_Tables(md), "baserate-tables", 3)
-
-
-def makeExtension(**options: Any) -> Extension:
-    return BaserateExtension(**options)

@@ -26,10 +26,8 @@ FRONT_MATTER = re.compile(r"--- *\n(.*?)^--- *$", re.S | re.M)
 
 
 def page_names(templates: Path) -> list[str]:
-    """Every Markdown template is a page, bar the parts of baserate's own report."""
+    """Every Markdown template is a page."""
     names = [path.relative_to(templates).as_posix() for path in templates.rglob("[!.]*.md")]
-    if (templates / "report" / "shell.html").exists():
-        names = [name for name in names if not name.startswith("report/")]
     return sorted(names, key=lambda name: (name == HOME, name))
 
 
@@ -133,7 +131,7 @@ def _chosen(names: list[str], only: Sequence[str]) -> list[str]:
 
 
 def generate(
-    scenarios: Scenarios, published: Path | None = None, only: Sequence[str] = ()
+    scenarios: Scenarios, published: Sequence[Path] = (), only: Sequence[str] = ()
 ) -> dict[str, str]:
     """Given `only`, just the pages whose path holds one of those words: a draft."""
     pages = Pages(scenarios)
@@ -152,8 +150,7 @@ def generate(
     quoted = {name: pages.numbers[name] for name in files}
     earlier, kept = links.Published(published), {}
     for name in quoted:
-        lost = [key for key in earlier.numbers.get(name, []) if key not in quoted[name]]
-        files[name], kept[name] = links.keep_numbers(name, files[name], lost, quoted, pages.number)
+        files[name], kept[name] = earlier.keep_numbers(name, files[name], quoted, pages.number)
     files |= pages.moves.copies(pages.downloads) | pages.downloads
     files[NUMBERS] = _index(scenarios.inputs_file, kept, quoted)
     return files | earlier.lost_pictures(files) | extra

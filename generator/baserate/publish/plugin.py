@@ -23,8 +23,6 @@ from baserate.publish.errors import BuildError
 from baserate.publish.pages import generate, page_names
 from baserate.publish.scenarios import Scenarios
 
-# A mkdocs.yml of 1.0.0 has no settings and no folder of scenarios, and means these.
-LESSON = "baserate.lesson"
 # Sources that lie among the pages, and the parts of Material's search that ours replaces.
 _UNPUBLISHED = (".jinja", "references.toml")
 _UNUSED = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
@@ -33,7 +31,7 @@ _UNUSED = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
 class PluginSettings(Config):  # type: ignore[no-untyped-call]
     scenarios = option.Optional(option.Type(str))
     inputs = option.Optional(option.Type(str))
-    published = option.Optional(option.Type(str))
+    published = option.Optional(option.Type((str, list)))
 
 
 def _stamps(*paths: Path) -> dict[Path, int]:
@@ -75,11 +73,11 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Runs before MkDocs empties the site, so a false claim leaves the last one whole."""
-        published = self._project / self.config.published if self.config.published else None
-        if published and not published.is_file():
-            if self._source() != LESSON:
-                raise PluginError(f"mkdocs.yml, published: {published} does not exist")
-            published = None  # a copy of its pages need not have its tests, where the list is
+        names = self.config.published or []
+        published = [self._project / str(x) for x in ([names] if isinstance(names, str) else names)]
+        for file in published:
+            if not file.is_file():
+                raise PluginError(f"mkdocs.yml, published: {file} does not exist")
         try:
             scenarios = self._current_scenarios(config)
             if scenarios.has("edition"):
@@ -102,12 +100,8 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
         before, self._seen[what] = self._seen.get(what), now
         return before != now
 
-    def _source(self) -> str:
-        has_folder = (self._project / "scenarios").is_dir()
-        return self.config.scenarios or ("scenarios" if has_folder else LESSON)
-
     def _current_scenarios(self, config: MkDocsConfig) -> Scenarios:
-        project, source, inputs = self._project, self._source(), self.config.inputs
+        project, source, inputs = self._project, self.config.scenarios, self.config.inputs
         if self._has_changed("sources", (project, source, inputs, _stamps(*self._sources(config)))):
             try:
                 self._scenarios = Scenarios(project, source, project / inputs if inputs else None)

@@ -8,6 +8,7 @@ import contextlib
 import importlib
 import inspect
 import pkgutil
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ from baserate.publish import figures
 from baserate.publish.errors import BuildError, Faults, cause
 
 PACKAGE = "scenarios"  # a folder's name in imports, as in `from scenarios import model`
+_SCENARIO = re.compile(rb"^(?:\xef\xbb\xbf)?def (run|files)\b", re.M)
 
 
 def _import_folder(folder: Path) -> ModuleType:
@@ -36,12 +38,32 @@ def _import_folder(folder: Path) -> ModuleType:
     return sys.modules[PACKAGE]
 
 
+def _find_modules(folder: Path) -> dict[str, list[Path]]:
+    """By name, each module's path from the folder, or every path if several have that name.
+
+    A file in a subfolder counts only if it is a scenario or has one's figures, so that no other
+    script is run by being imported. A file at the top hides any of its name below.
+    """
+    top = {each.name: each.ispkg for each in pkgutil.iter_modules([str(folder)])}
+    nested: dict[str, list[Path]] = {}
+    for file in sorted(folder.glob("*/**/[!_.]*.py")):
+        path = file.relative_to(folder).with_suffix("")
+        is_searched = not any(re.search(r"^_|\.", name) for name in path.parts)
+        if is_searched and (path.name.endswith("_figures") or _SCENARIO.search(file.read_bytes())):
+            nested.setdefault(path.name, []).append(path)
+    at_top = {name: [Path(name)] for name in top}
+    return at_top | nested | {name: at_top[name] for name in top if not top[name]}
+
+
 class Scenarios:
-    def __init__(self, project: Path, source: str, inputs_file: Path | None = None) -> None:
-        """`source` is a folder of the project, or else the name of an installed package."""
+    def __init__(self, project: Path, source: str | None, inputs_file: Path | None = None) -> None:
+        """`source` is a folder of the project, or else the name of an installed package.
+
+        By default it is the folder `scenarios`, which a site need not have.
+        """
         self.project = project
-        if (project / source).is_dir():
-            self._package = _import_folder(project / source)
+        if source is None or (project / source).is_dir():
+            self._package = _import_folder(project / (source or PACKAGE))
         else:
             try:
                 self._package = importlib.import_module(source)
@@ -50,7 +72,7 @@ class Scenarios:
                     f'mkdocs.yml: scenarios is "{source}", which is no folder and no package'
                 ) from None
         self.folder = Path(self._package.__path__[0])
-        self.modules = [module.name for module in pkgutil.iter_modules([str(self.folder)])]
+        self.modules = _find_modules(self.folder)
         self._results: dict[str, Any] = {"inputs_file": inputs_file}
         self._users: dict[str, set[str]] = {}
         self._running: list[str] = []
@@ -122,10 +144,13 @@ class Scenarios:
     def _function(self, module: str, name: str) -> Callable[..., Any] | None:
         if module not in self.modules:
             return None
+        path, *others = self.modules[module]
+        if others:
+            twin = self._shown(self.folder / f"{others[0]}.py")
+            raise Faults([f"{self.file(module)} and {twin} have the same name; rename one"])
         with self._as_their_code(module):
-            found = getattr(
-                importlib.import_module(f"{self._package.__name__}.{module}"), name, None
-            )
+            dotted = ".".join([self._package.__name__, *path.parts])
+            found = getattr(importlib.import_module(dotted), name, None)
         return found if callable(found) else None
 
     def _call(self, module: str, name: str) -> Any:
@@ -187,7 +212,7 @@ class Scenarios:
         return f"{self.file(module)}: {why}"
 
     def file(self, module: str) -> str:
-        return self._shown(self.folder / f"{module}.py")
+        return self._shown(self.folder / f"{self.modules.get(module, [module])[0]}.py")
 
     def _shown(self, file: Path) -> str:
         inside = file.is_relative_to(self.project)

@@ -63,6 +63,3 @@ def apply_defaults(config: MkDocsConfig) -> None:
         config[name] = full[name]
     # A site's own overrides come first.
     config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(THEME))
-    # The mkdocs.yml of 1.0.0 names a script that search no longer needs.
-    scripts = config.extra.get("polyfills", [])
-    config.extra["polyfills"] = [name for name in scripts if "vendor/iframe-worker" not in name]

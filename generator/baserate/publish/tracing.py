@@ -18,9 +18,6 @@ from markupsafe import Markup
 from baserate.publish.errors import BuildError
 from baserate.publish.text import Text
 
-# An item of a list that has one of these goes by it, so that its id survives a change of order.
-NAMING_FIELDS = ("name", "challenger")
-
 
 class TracedNumber(float):
     id: str
@@ -54,8 +51,9 @@ def _slug(key: object) -> str:
 
 
 def _own_name(item: object) -> str | None:
-    names = (getattr(item, field, None) for field in NAMING_FIELDS)
-    return next((name for name in names if isinstance(name, str)), None)
+    """An item of a list goes by it, so that its id survives a change of order."""
+    name = getattr(item, "name", None)
+    return name if isinstance(name, str) else None
 
 
 class Traced(_NoNumber):

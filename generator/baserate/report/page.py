@@ -25,7 +25,7 @@ from baserate.report.results import Results
 from baserate.report.view import view
 from baserate.version import PROJECT, __version__
 
-EXTENSIONS = ["attr_list", "def_list", "md_in_html", "tables", "baserate.publish.markdown"]
+EXTENSIONS = ["attr_list", "def_list", "md_in_html", "tables", "baserate.render.markdown"]
 STYLES = ["templates/theme/assets/css/exhibits.css", "templates/report/report.css"]
 LINE_WIDTH = 88
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]{1,20}")
@@ -49,7 +49,7 @@ class Report:
     _drawings: dict[str, svg.Drawing] = field(default_factory=dict)
 
     def html(self) -> str:
-        text = self._render("report/page.md", CaptionedBlocks(self._draw))
+        text = self._render("report/page.md.jinja", CaptionedBlocks(self._draw))
         shell, *styles = (
             (self.project / path).read_text(encoding="utf-8")
             for path in ("templates/report/shell.html", *STYLES)
@@ -63,12 +63,12 @@ class Report:
     def figures(self) -> dict[str, str]:
         """By file name: each of the page's charts as SVG that stands alone, and its data."""
         blocks = CaptionedBlocks(self._draw, folder=".")
-        self._render("report/page.md", blocks)
+        self._render("report/page.md.jinja", blocks)
         files = {PurePosixPath(path).name: text for path, text in blocks.files.items()}
         return {name: text for name, text in files.items() if name.startswith("figure-")}
 
     def summary(self) -> str:
-        paragraphs = filter(plain, self._render("report/summary.md").split("\n\n"))
+        paragraphs = filter(plain, self._render("report/summary.md.jinja").split("\n\n"))
         return "\n\n".join(map(_wrapped, paragraphs))
 
     def _render(self, template: str, blocks: CaptionedBlocks | None = None) -> str:

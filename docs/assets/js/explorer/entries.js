@@ -48,7 +48,7 @@ const Entries = (() => {
 
   const KINDS = { share, points: share, amount, score: numberOrPercent };
 
-  // The rule is a `Rule` of lesson/calculator.py. The problem is null, or names a message.
+  // The rule is a `FieldRule` of lesson/try_it/calculator.py. The problem is null, or names a message.
   function read(typed, { kind, low, high, zero, optional }) {
     const text = typed.trim();
     if (!text) return optional ? taken(null) : refused("unreadable");

@@ -1,4 +1,4 @@
-// Where the marks go, as in lesson/explorer_figures.py: points in a unit square, y upwards.
+// Where the marks go, as in lesson/try_it/explorer_marks.py: points in a unit square, y upwards.
 /* exported Marks */
 "use strict";
 

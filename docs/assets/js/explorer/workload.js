@@ -1,4 +1,4 @@
-// The calculator's results, as in lesson/calculator.py. No DOM here.
+// The calculator's results, as in lesson/try_it/calculator.py. No DOM here.
 /* global Arithmetic */
 /* exported Workload */
 "use strict";

@@ -1,0 +1,1 @@
+"""The seven chapters, and what their pages share."""

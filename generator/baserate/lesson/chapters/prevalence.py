@@ -1,0 +1,187 @@
+"""One model at three prevalences."""
+
+from dataclasses import astuple, dataclass
+from typing import Any
+
+import numpy as np
+
+from baserate import Curve, OperatingPoint, precision_at
+from baserate.charts import Axis, Canvas, Chart, Colour
+from baserate.formats import one_in, pct, short_area
+from baserate.lesson import drawing
+from baserate.lesson.arithmetic import Floats
+from baserate.lesson.drawing import (
+    FALSE_POSITIVE_RATE,
+    PRECISION,
+    RECALL,
+    log_share_axis,
+    share_axis,
+)
+from baserate.lesson.inputs import Inputs
+from baserate.lesson.model import BinnedModel, distribute
+
+QUEUE_SAMPLE = 100
+PREVALENCE_SWEEP = (1e-5, 0.5)
+HALFWAY_NUMBER = 6.25  # exact in binary, so rounding it to one decimal is a true tie
+
+
+@dataclass(frozen=True)
+class Setting:
+    curve: Curve
+    point: OperatingPoint
+    roc_auc: float
+    ap: float
+    lift: float
+    real_in_sample: int
+
+
+@dataclass(frozen=True)
+class Rounding:
+    number: float
+    python: float
+    javascript: float
+
+
+@dataclass(frozen=True)
+class Prevalence:
+    balanced: Setting
+    rare: Setting
+    very_rare: Setting
+    scores: Floats
+    positive_shares: Floats
+    negative_shares: Floats
+    min_recall: float
+    queue_sample: int
+    sweep_prevalence: Floats
+    sweep_precision: Floats
+    inputs: dict[str, object]  # of the standalone programs
+    rounding: Rounding
+
+    @property
+    def settings(self) -> tuple[Setting, ...]:
+        return self.balanced, self.rare, self.very_rare
+
+
+def _setting(model: BinnedModel, name: str) -> Setting:
+    curve, point = model.curve(name), model.operating_point(name)
+    return Setting(
+        curve=curve,
+        point=point,
+        roc_auc=curve.roc_auc(),
+        ap=curve.average_precision(),
+        lift=curve.average_precision() / curve.prevalence,
+        real_in_sample=int(QUEUE_SAMPLE * point.tp / point.alerts + 0.5),
+    )
+
+
+def run(inputs: Inputs) -> Prevalence:
+    model = inputs.model
+    point, sweep = model.operating_point("rare"), np.geomspace(*PREVALENCE_SWEEP, 80)
+    return Prevalence(
+        balanced=_setting(model, "balanced"),
+        rare=_setting(model, "rare"),
+        very_rare=_setting(model, "very_rare"),
+        scores=model.scores(),
+        positive_shares=distribute(1, model.positive_shape),
+        negative_shares=distribute(1, model.negative_shape),
+        min_recall=model.min_recall,
+        queue_sample=QUEUE_SAMPLE,
+        sweep_prevalence=sweep,
+        sweep_precision=precision_at(point.recall, point.false_positive_rate, sweep),
+        inputs={
+            "positive_shape": list(model.positive_shape),
+            "negative_shape": list(model.negative_shape),
+            "positives": model.positives,
+            "cases_per_positive": list(astuple(model.cases_per_positive)),
+            "min_recall": model.min_recall,
+        },
+        rounding=Rounding(
+            HALFWAY_NUMBER, round(HALFWAY_NUMBER, 1), int(HALFWAY_NUMBER * 10 + 0.5) / 10
+        ),
+    )
+
+
+def queues(result: Prevalence) -> Canvas:
+    canvas, side = Canvas(184), int(np.ceil(np.sqrt(result.queue_sample)))
+    row, column = np.divmod(np.arange(result.queue_sample), side)
+    for place, setting in enumerate(result.settings):
+        centre, name = 48 + place * (canvas.width - 96) / 2, one_in(setting.curve.prevalence)
+        canvas.text(centre, 177, name, weight="bold")
+        canvas.text(centre, 162, f"ROC-AUC {short_area(setting.roc_auc)}", Colour.ROC)
+        real = np.arange(result.queue_sample) < setting.real_in_sample
+        step = 93 / side
+        drawing.cases(
+            canvas, centre + (column - (side - 1) / 2) * step, 145 - row * step, real, size=6.2
+        )
+        share = pct(setting.point.precision or 0)
+        canvas.text(centre, 44, f"{share} real", Colour.POSITIVE, weight="bold")
+    canvas.set_data(
+        {
+            "prevalence": [setting.curve.prevalence for setting in result.settings],
+            "ROC-AUC": [setting.roc_auc for setting in result.settings],
+            "precision": [setting.point.precision for setting in result.settings],
+        }
+    )
+    drawing.cases(canvas, [72, 166], 14, [True, False], size=6.2)
+    canvas.text(80, 14, "real (a catch)", Colour.POSITIVE, ha="left")
+    canvas.text(174, 14, "false alarm", Colour.NEGATIVE, ha="left")
+    return canvas
+
+
+def distributions(result: Prevalence) -> Chart:
+    scores = result.scores
+    highest = max(result.positive_shares.max(), result.negative_shares.max())
+    chart = Chart(
+        Axis("Score", scores[0] - 0.5, scores[-1] + 0.5, ticks=scores.tolist()),
+        share_axis("Share of the class", highest * 1.12),
+    )
+    drawing.histograms(chart, scores, result.positive_shares, result.negative_shares)
+    chart.reference(x=result.rare.point.threshold - 0.5, label="threshold")
+    return chart
+
+
+def roc(result: Prevalence) -> Chart:
+    chart = Chart(FALSE_POSITIVE_RATE, RECALL, "ROC curves coincide")
+    chart.reference([0, 1], [0, 1], "chance")
+    for setting, size in zip(result.settings, (12, 7.5, 2.5), strict=True):
+        name, last = drawing.setting_name(setting.curve.prevalence), setting is result.very_rare
+        rings: dict[str, Any] = {"marker": "o", "markersize": size, "mfc": "none"}
+        x, y = setting.curve.roc_points()
+        chart.line(
+            x, y, name, Colour.ROC, labelled=False, linewidth=1.5 * last, clip_on=False, **rings
+        )
+        key = 0.6, 0.08 + size / 42
+        chart.plot(*key, Colour.ROC, **rings)
+        chart.text(*key, name, Colour.ROC, offset=(12, 0), ha="left")
+    return chart
+
+
+def pr(result: Prevalence) -> Chart:
+    chart = Chart(RECALL, PRECISION, "PR curves collapse")
+    for dash, setting in enumerate(result.settings):
+        name = drawing.setting_name(setting.curve.prevalence)
+        chart.line(*setting.curve.pr_steps(), name, Colour.PR, dash)
+    points = [setting.curve.at(score) for setting in result.settings for score in result.scores]
+    names = "prevalence", "threshold", "recall", "precision"
+    chart.set_data({name: [getattr(point, name) for point in points] for name in names})
+    return chart
+
+
+def precision(result: Prevalence) -> Chart:
+    sweep = result.sweep_prevalence
+    chart = Chart(log_share_axis("Prevalence", sweep[0], sweep[-1]), PRECISION)
+    chart.line(sweep, result.sweep_precision, "precision", Colour.PR, labelled=False)
+    for setting in result.settings:
+        share, name = setting.point.precision or 0, drawing.setting_name(setting.curve.prevalence)
+        chart.point(setting.curve.prevalence, share, f"{name}:\n{pct(share)}")
+    return chart
+
+
+def funnel(result: Prevalence) -> Canvas:
+    point = result.rare.point
+    stages = {
+        "Scored": (point.positives, point.negatives),
+        "Alerts": (point.tp, point.fp),
+        "Catches": (point.tp, 0),
+    }
+    return drawing.funnel(stages, scale=point.cases)

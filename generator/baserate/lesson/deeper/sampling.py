@@ -1,0 +1,153 @@
+"""What sampling the negatives does to precision, to probabilities and to a ranking of models."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from baserate import Curve, OperatingPoint
+from baserate.charts import Axis, Chart, Colour
+from baserate.lesson.arithmetic import Floats, ranks
+from baserate.lesson.arithmetic.metrics import net_benefit, shift_probabilities
+from baserate.lesson.drawing import log_share_axis, share_axis
+from baserate.lesson.inputs import Inputs
+from baserate.lesson.model import BinnedModel
+
+ACTING_RISK = 0.05
+RISK_SWEEP = (0.002, 0.16)
+SAMPLED_SWEEP = (10, 5_000)
+
+
+@dataclass(frozen=True)
+class SampledMetrics:
+    point: OperatingPoint
+    roc_auc: float
+    ap: float
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    by_score: Floats
+    at_threshold: float
+    roc_auc: float
+    ap: float
+    benefit: float  # at the acting risk
+    sweep_benefit: list[float]
+
+
+@dataclass(frozen=True)
+class Recommender:
+    ap: float
+    sampled_ap: float
+    sweep_ap: Floats
+
+
+@dataclass(frozen=True)
+class Sampling:
+    weight: float
+    sample: SampledMetrics
+    reweighted: SampledMetrics
+    real: SampledMetrics
+    risks: Floats
+    risk_at_threshold: float
+    raw: Forecasts
+    corrected: Forecasts
+    acting_risk: float
+    false_alarms_per_catch: float  # that one accepts by acting at that risk
+    sweep_risk: Floats
+    items: int
+    sampled_items: int
+    sampled_above_a: float  # items in a sample that outrank A's, on average
+    sweep_sampled: Floats
+    recommenders: dict[str, Recommender]
+
+
+def _view(curve: Curve, threshold: float) -> SampledMetrics:
+    return SampledMetrics(curve.at(threshold), curve.roc_auc(), curve.average_precision())
+
+
+def _forecasts(model: BinnedModel, by_score: Floats, threshold: float, sweep: Floats) -> Forecasts:
+    curve = Curve.from_counts(by_score, *model.counts("rare"))
+    return Forecasts(
+        by_score=by_score,
+        at_threshold=by_score[int(threshold)],
+        roc_auc=curve.roc_auc(),
+        ap=curve.average_precision(),
+        benefit=net_benefit(curve.at(ACTING_RISK), ACTING_RISK),
+        sweep_benefit=[net_benefit(curve.at(risk), risk) for risk in sweep],
+    )
+
+
+def run(inputs: Inputs) -> Sampling:
+    model = inputs.model
+    sample, real = model.curve("balanced"), model.curve("rare")
+    threshold, raw = model.operating_point("rare").threshold, model.risks("balanced")
+    corrected = shift_probabilities(raw, sample.prevalence, real.prevalence)
+    sweep_risk, sweep_sampled = np.linspace(*RISK_SWEEP, 80), np.geomspace(*SAMPLED_SWEEP, 40)
+    return Sampling(
+        weight=real.negatives / sample.negatives,
+        sample=_view(sample, threshold),
+        reweighted=_view(sample.at_prevalence(real.prevalence), threshold),
+        real=_view(real, threshold),
+        risks=model.risks("rare"),
+        risk_at_threshold=model.risks("rare")[int(threshold)],
+        raw=_forecasts(model, raw, threshold, sweep_risk),
+        corrected=_forecasts(model, corrected, threshold, sweep_risk),
+        acting_risk=ACTING_RISK,
+        false_alarms_per_catch=(1 - ACTING_RISK) / ACTING_RISK,
+        sweep_risk=sweep_risk,
+        items=ranks.ITEMS,
+        sampled_items=ranks.SAMPLED,
+        sampled_above_a=ranks.SAMPLED * (np.mean(ranks.RANKS["a"]).item() - 1) / (ranks.ITEMS - 1),
+        sweep_sampled=sweep_sampled,
+        recommenders={
+            name: Recommender(
+                ranks.ap(name), ranks.ap_when_sampled(name), ranks.ap_against(name, sweep_sampled)
+            )
+            for name in ranks.RANKS
+        },
+    )
+
+
+def _reliability(result: Sampling, forecasts: Forecasts, title: str) -> Chart:
+    low = result.risks[result.risks > 0].min() / 2
+    chart = Chart(log_share_axis("Forecast risk", low), log_share_axis("True risk", low), title)
+    chart.reference([low, 1], [low, 1], "calibrated")
+    order = [score for score in np.argsort(forecasts.by_score) if result.risks[score] > 0]
+    x, y = forecasts.by_score[order], result.risks[order]
+    chart.line(x, y, "the model", Colour.POSITIVE, marker="o")
+    return chart
+
+
+def before(result: Sampling) -> Chart:
+    return _reliability(result, result.raw, "As trained")
+
+
+def after(result: Sampling) -> Chart:
+    return _reliability(result, result.corrected, "Corrected")
+
+
+def benefit(result: Sampling) -> Chart:
+    risks, reach = result.sweep_risk, result.real.point.prevalence
+    chart = Chart(
+        share_axis("Break-even risk", risks[-1]),
+        Axis("Net benefit per case", min(-3 * reach, 1.1 * result.raw.benefit), reach),
+        height=262,
+    )
+    chart.reference(y=0, label="flag nothing")
+    chart.line(risks, result.corrected.sweep_benefit, "corrected", Colour.COST)
+    chart.line(risks, result.raw.sweep_benefit, "as trained", Colour.COST, 1)
+    for forecasts in (result.corrected, result.raw):
+        chart.point(result.acting_risk, forecasts.benefit, "acting", labelled=False)
+    return chart
+
+
+def recommenders(result: Sampling) -> Chart:
+    sweep = result.sweep_sampled
+    chart = Chart(
+        Axis("Negatives sampled", sweep[0], sweep[-1], log=True),
+        Axis("Expected AP", 0, 1),
+        key=[(name.upper(), Colour.PR, dash) for dash, name in enumerate(result.recommenders)],
+    )
+    for dash, (name, each) in enumerate(result.recommenders.items()):
+        chart.line(sweep, each.sweep_ap, name.upper(), Colour.PR, dash, labelled=False)
+    return chart

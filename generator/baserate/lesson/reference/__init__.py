@@ -1,0 +1,1 @@
+"""The questions, and the published results that we reproduce."""

@@ -1,0 +1,1 @@
+"""The explorer, the calculator and the page for your own scores."""

@@ -1,1 +1,0 @@
-"""Kept for the name `baserate.render.markdown`."""
