@@ -81,7 +81,7 @@ def test_the_warehouse_query_brackets_the_unrounded_answer():
 
 
 def test_a_chapter_can_be_added_as_described():
-    for name in ("generator", "templates", "docs"):
+    for name in ("generator", "templates", "docs", "published"):
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "mkdocs.yml", ".")
     files = re.findall(r"Write `(\S+)`.*?```\w+\n(.*?)```", page("architecture"), re.S)
@@ -131,3 +131,14 @@ def test_every_key_of_the_json_is_documented():
     labels, scores, _ = oracles.cases(0, 20)
     result = baserate.evaluate(labels, {"a": scores, "b": -scores}, by=labels, capacity=5)
     assert not set(re.findall(r'"(\w+)":', result.to_json())) - names_in("json")
+
+
+def test_every_file_that_the_page_on_architecture_names_is_there():
+    text = (ROOT / "docs/manual/architecture.md").read_text(encoding="utf-8")
+    named = re.findall(
+        r"`([\w/.-]+(?:/|\.py|\.jinja|\.yml|\.toml|\.js|\.md))`", text.split("#guarantees")[0]
+    )
+    tops = "generator", "templates", "docs", "tests", "benchmarks", "scripts"
+    paths = [*ROOT.iterdir(), *(path for top in tops for path in (ROOT / top).rglob("*"))]
+    assert len(named) > 80
+    assert not [name for name in named if not any(path.match(name) for path in paths)]

@@ -35,7 +35,7 @@ def test_histograms_spread_the_scores_and_count_them_exactly(name):
         assert counts.tolist() == np.bincount(bins, weight * side, len(counts)).tolist()
     assert found.negatives.max() < 0.3 * found.negatives.sum()
     assert 10 < len(found.edges) <= 42
-    places = [found.place(edge) for edge in found.edges]
+    places = [found.position(edge) for edge in found.edges]
     assert name == "huge" or places == pytest.approx(np.linspace(0, 1, len(places)), abs=1e-6)
     assert 2 <= len(found.ticks) <= 6
     assert name == "narrow" or all(tick == float(f"{tick:.6g}") for tick in found.ticks)
@@ -65,7 +65,7 @@ def test_few_values_are_noticed_across_blocks(scores, constant, two_valued):
     found = distributions(dataset([1, 0, 0, 1], scores, blocks=4, weight=[1, 1, 1, 0]), 0)
     assert (found.constant, found.two_valued) == (constant, two_valued)
     assert (found.positives.sum(), found.negatives.sum()) == (1, 2)
-    assert all(0 <= found.place(score) <= 1 for score in [*scores, *found.ticks])
+    assert all(0 <= found.position(score) <= 1 for score in [*scores, *found.ticks])
 
 
 def test_the_curve_is_scikit_learns_isotonic_fit():

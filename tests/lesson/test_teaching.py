@@ -20,7 +20,7 @@ def areas(signs):
 def test_every_sheet_has_whole_counts_and_one_right_answer():
     published, seen = inputs.load(), set()
     for seed in range(150):
-        drawn = sheet.run(replace(published, sheet=inputs.Sheet(seed)))
+        drawn = sheet.run(replace(published, sheet=inputs.SheetInputs(seed)))
         for point in (drawn.screening, drawn.clinic):
             # The sheet prints the rates as whole percentages, which must give these very counts.
             assert round(100 * point.recall) * point.positives == 100 * point.tp

@@ -186,3 +186,55 @@ def test_a_site_is_dated_by_its_own_edition_or_else_by_its_build(
         write(tiny, {"scenarios/edition.py": f"def run(): return {edition}"})
     assert baserate("build", tiny).exit_code == 0
     assert f"<lastmod>{dated}<" in (tiny / "site/sitemap.xml").read_text()
+
+
+def test_a_site_on_another_subject_imports_no_classifier(tiny):
+    chart = "from baserate.charts import Axis, Chart\nfrom baserate.formats import pct\n"
+    chart += "def rain(model): return Chart(Axis('Day', 0, 1), Axis('Share', 0, 1, pct))"
+    page = "# Hi\n\n{% call figure('rain', 'model.rain') %}Rain.\n\nAlt: Dry.{% endcall %}"
+    write(tiny, {"scenarios/model_figures.py": chart, "templates/index.md": page})
+    program = (
+        "import sys, baserate.cli; baserate.cli.main(standalone_mode=False); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", program, "build", tiny], text=True
+    ).split()
+    ours = (f"baserate.{name}" for name in ("analysis", "lesson", "metrics", "reading", "report"))
+    assert "baserate.charts.svg" in loaded and not {"scipy", "duckdb", *ours} & set(loaded)
+
+
+def test_a_site_with_no_scenarios_is_itself_and_not_the_lesson(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, {"mkdocs.yml": SETTINGS, "templates/index.md": "# Alone"}))
+    assert baserate("build").exit_code == 0
+    assert {name for name in contents(tmp_path / "site") if ".html" in name} == {
+        "404.html",
+        "index.html",
+    }
+    write(tmp_path, {"templates/index.md": "{{ prevalence.rare.ap | area }}"})
+    assert "'prevalence' is undefined" in baserate("build").stderr
+
+
+def test_a_scenario_in_a_subfolder_keeps_its_ids_and_other_scripts_are_left_alone(tiny):
+    scenario = (tiny / "scenarios/model.py").read_text()
+    (tiny / "scenarios/model.py").unlink()
+    write(tiny / "scenarios", {"q 1/model/model.py": scenario, "q 1/model/__init__.py": ""})
+    write(tiny / "scenarios", {"tools/wipe.py": "1 / 0", "_old/model.py": scenario + "1 / 0"})
+    assert baserate("build", tiny).exit_code == 0
+    assert '<data id="model.n" value="1234">' in (tiny / "site/index.html").read_text()
+    write(tiny / "scenarios", {"q2/model.py": scenario})
+    assert (
+        "model/model.py and scenarios/q2/model.py have the same" in baserate("build", tiny).stderr
+    )
+    (tiny / "scenarios/q2/model.py").unlink()
+    write(tiny / "scenarios", {"q 1/model/model.py": "def run():\n  1 / 0"})
+    assert "scenarios/q 1/model/model.py, line 2" in baserate("build", tiny).stderr
+
+
+def test_a_link_to_a_number_that_is_gone_shows_its_last_value(tiny):
+    assert baserate("build", tiny, "-o", tiny / "old").exit_code == 0
+    edit(tiny / "mkdocs.yml", "baserate", "{baserate: {published: [list.txt, old/numbers.json]}}")
+    edit(tiny / "scenarios/model.py", "'n'", "'m'")
+    write(tiny, {"templates/index.md": "# Hi", "list.txt": "index.html#model.m"})
+    assert baserate("build", tiny).exit_code == 0
+    page = (tiny / "site/index.html").read_text()
+    assert 'id="model.n"' in page and "last published as 1,234" in page and 'id="model.m"' in page

@@ -17,7 +17,7 @@ from baserate.lesson import drawing
 from baserate.lesson.edition import Edition
 from baserate.publish.errors import BuildError
 from baserate.publish.references import Bibliography
-from conftest import PAGES, ROOT, SITE_URL
+from conftest import NAVIGATION, PAGES, ROOT, SITE_URL
 
 RANGE = re.compile(r"[−\d.,% ]+ to [−\d.,%]+")
 
@@ -28,6 +28,13 @@ def text_of(site, page):
 
 def test_nothing_published_has_disappeared(site):
     assert not published.listed() - published.addresses(site, published.ANY_ID)
+
+
+def test_each_released_number_is_on_the_published_list():
+    for file in published.LIST.parent.glob("numbers-*.json"):
+        assert file.name in NAVIGATION
+        urls = {each["url"] for each in json.loads(file.read_bytes())["numbers"].values()}
+        assert urls and urls <= published.listed()
 
 
 def test_everything_new_is_on_the_published_list(site):

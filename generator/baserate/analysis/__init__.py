@@ -1,5 +1,5 @@
-"""Cases and options to frozen results, the verdict among them. It writes no page.
+"""Cases and options in, frozen results out: codes and numbers, and no sentences.
 
-Start at `analyse`. It turns the cases into `rows`, gives each model a threshold in `choosing`,
-describes it in `models` (from `areas`, `risks` and `over_time`), and ends in `judging`.
+Start at `analyse`. It keeps the cases in `streaming`, gives each model a threshold in `thresholds`,
+describes it in `models` (from `uncertainty`, `calibration` and `drift`), and ends in `verdict`.
 """

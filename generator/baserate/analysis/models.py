@@ -124,7 +124,7 @@ def _top_k(policy: ThresholdPolicy) -> results.TopK | None:
 
 
 def _telling_threshold(policy: ThresholdPolicy, model: int, curve: Curve) -> float:
-    """A score that flags something: the plan's own, or else the one that catches half."""
+    """A score that flags something: the policy's own, or else the one that catches half."""
     if (
         policy.threshold is not None
         and policy.column == model

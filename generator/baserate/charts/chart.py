@@ -39,7 +39,7 @@ def _without_corners(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 def _runs(values: Floats) -> list[Ints]:
-    """The places in each stretch between gaps."""
+    """The indices of each run between gaps."""
     defined = np.flatnonzero(~np.isnan(values))
     return [run for run in np.split(defined, np.flatnonzero(np.diff(defined) > 1) + 1) if len(run)]
 

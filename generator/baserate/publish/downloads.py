@@ -49,13 +49,13 @@ def _columns(heading: str, cells: Sequence[str]) -> list[list[str]]:
     numbers = [list(MARK.finditer(cell)) for cell in cells]
     width = max(map(len, numbers), default=0)
     columns: list[list[str]] = []
-    for place in range(width):
-        marks = [row[place] if place < len(row) else None for row in numbers]
+    for index in range(width):
+        marks = [row[index] if index < len(row) else None for row in numbers]
         endings = {mark["id"].rpartition(".")[2] for mark in marks if mark}
-        ending = endings.pop() if len(endings) == 1 else str(place + 1)
-        name = heading if width == 1 or (ending == "value" and not place) else f"{heading} {ending}"
+        ending = endings.pop() if len(endings) == 1 else str(index + 1)
+        name = heading if width == 1 or (ending == "value" and not index) else f"{heading} {ending}"
         if any(name == column[0] for column in columns):
-            name = f"{name} {place + 1}"
+            name = f"{name} {index + 1}"
         columns.append([name, *(mark["value"] if mark else "" for mark in marks)])
     if not width or any(map(_has_words, cells)):
         columns.append([f"{heading} as shown" if width else heading, *map(plain, cells)])

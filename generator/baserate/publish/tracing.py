@@ -129,9 +129,9 @@ def trace(value: Any, path: str, text: Callable[[str], str] = Text) -> Any:
     if isinstance(value, str | date):
         return text(str(value))
     if isinstance(value, Real | Decimal):
-        quantity = TracedNumber(value)
-        quantity.id = path
-        return quantity
+        number = TracedNumber(value)
+        number.id = path
+        return number
     return Traced(value, path, text)
 
 

@@ -83,19 +83,19 @@ class Report:
             "version": __version__,
         }
         context = {name: trace(value, name, escape) for name, value in values.items()}
-        places = {escape(model.name): place for place, model in enumerate(result.models)}
+        indices = {escape(model.name): index for index, model in enumerate(result.models)}
         context["captioned_blocks"] = blocks
         context["whole_flags"] = _whole_flags
-        context["chart_of"] = lambda model, kind: Markup(f"{kind}.{places[model.name]}")
+        context["chart_of"] = lambda model, kind: Markup(f"{kind}.{indices[model.name]}")
         context["charts_of"] = lambda models, kind: [context["chart_of"](x, kind) for x in models]
         return MARK.sub(r"\g<text>", render(self.project / "templates", template, context))
 
     def _draw(self, chart: str) -> svg.Drawing:
-        """`chart` is a kind of standard chart and, after a dot, the place of its one model."""
+        """`chart` is a kind of standard chart and, after a dot, the index of its one model."""
         if chart not in self._drawings:
-            kind, *place = str(chart).split(".")
+            kind, *index = str(chart).split(".")
             make: Callable[..., Canvas] = funnel if kind == "funnel" else standard.KINDS[kind].draw
-            model = [self.result.models[int(number)] for number in place]
+            model = [self.result.models[int(number)] for number in index]
             self._drawings[chart] = svg.draw(finished(make(self.result, *model)))
         return self._drawings[chart]
 

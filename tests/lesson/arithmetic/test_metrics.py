@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn import metrics as scikit
 
 import oracles
-from baserate import Curve
+from baserate import Curve, precision_at
 from baserate.lesson.arithmetic import metrics
 
 
@@ -42,7 +42,7 @@ def test_log_loss_agrees_with_scikit_learn():
 
 
 def test_bayes_rule_both_ways():
-    assert metrics.precision_at(0.9, 0.05, 0.001) == pytest.approx(9 / (9 + 499.5))
+    assert precision_at(0.9, 0.05, 0.001) == pytest.approx(9 / (9 + 499.5))
     assert metrics.false_positive_rate_for(9 / 508.5, 0.9, 0.001) == pytest.approx(0.05)
 
 

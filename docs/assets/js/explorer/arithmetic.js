@@ -1,6 +1,6 @@
 // How numbers are written, what a curve yields, and the explorer's results. No DOM here.
 // It repeats formats.py, metrics/ and lesson/try_it/explorer.py, whose field names it keeps, and
-// tests/explorer runs it under Node against them. An undefined value is null.
+// tests/lesson/try_it runs it under Node against them. An undefined value is null.
 /* exported Arithmetic */
 "use strict";
 

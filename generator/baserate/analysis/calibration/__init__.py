@@ -1,1 +1,1 @@
-"""The scores themselves: how they are spread, and whether they hold as risks."""
+"""The score distributions and, for predicted probabilities, calibration and net benefit."""

@@ -23,7 +23,11 @@ def fine_histogram(dataset: WeightedDataset, model: int) -> Histogram:
 
 
 def isotonic(fine: Histogram, dataset: WeightedDataset) -> tuple[Floats, Floats]:
-    """Fitted to the fine bins. Each level stretch is drawn from its first bin to its last."""
+    """The reliability diagram by isotonic regression (Dimitriadis, Gneiting and Jordan, 2021).
+
+    It assumes only that the share of positives never falls as the score rises. It is fitted to the
+    fine bins, and each level run is drawn from its first bin to its last.
+    """
     from scipy.optimize import isotonic_regression  # slow to import, and often not needed
 
     cases = np.dot(dataset.scale, fine.sample_weight)
@@ -52,7 +56,10 @@ def _group_edges(fine: Histogram, dataset: WeightedDataset) -> Floats:
 def groups(
     fine: Histogram, dataset: WeightedDataset, variance_factor: float = 1
 ) -> list[tuple[float, Estimate]]:
-    """Each one's mean score and share of positives. `caution` multiplies the variances."""
+    """Each group's mean score, and its share of positives with Jeffreys' interval.
+
+    The variances are multiplied by any design effect, and by `variance_factor`.
+    """
     edges, scale = _group_edges(fine, dataset), dataset.scale
     sample_weight, squares, risks = (
         regrouped(table, FINE_EDGES, edges)

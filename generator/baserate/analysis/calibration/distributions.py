@@ -26,7 +26,7 @@ class Distributions:
     isotonic: tuple[Floats, Floats] | None  # scores, and the share that is positive at each
     calibration: list[tuple[float, Estimate]] | None  # the same for groups, with intervals
 
-    def place(self, score: float) -> float:
+    def position(self, score: float) -> float:
         """From 0 at the first edge to 1 at the last. Scores beyond them are at the ends."""
         first, last = self.edges[[0, -1]].tolist()
         ends = (first, min(max(score, first), last), last)

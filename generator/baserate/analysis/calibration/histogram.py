@@ -58,7 +58,7 @@ class Histogram:
     sample_weight: Floats
     squares: Floats  # of each case's weight
     risks: Floats  # the scores' weighted sum, if all are within 0..1
-    by_cluster: Floats | None  # mass, in the wider bins of `cluster_edges`
+    by_cluster: Floats | None  # weight, in the wider bins of `cluster_edges`
     extremes: tuple[float, float]
     distinct: int  # how many values the score takes, counted up to three
 

@@ -8,7 +8,7 @@ from scipy import special
 
 from baserate.arrays import Bools, Floats
 
-Blocks = Callable[[], Iterable[tuple[Bools, Floats, Floats]]]  # labels, log-odds and masses
+Batches = Callable[[], Iterable[tuple[Bools, Floats, Floats]]]  # labels, log-odds and weights
 MOST_PASSES = 200
 CLOSE = 1e-3  # a Newton step this short leaves an error of about its square
 
@@ -27,7 +27,7 @@ class LogisticFit:
         return self.level + self.slope * (log_odds - self.centre)
 
     def influence(self, labels: Bools, log_odds: Floats) -> Floats:
-        """Of a unit of mass at each row: on the slope if that is fitted, or else on the level."""
+        """Of a unit of weight at each row: on the slope if that is fitted, or else on the level."""
         assert self.inverse is not None
         errors = _errors(labels, self.at(log_odds))
         if not self.fits_slope:
@@ -42,23 +42,23 @@ def _errors(labels: Bools, fitted: Floats) -> Floats:
     return signs * special.expit(-signs * fitted)
 
 
-def _derivatives(rows: Blocks, line: LogisticFit) -> tuple[Floats, Floats]:
+def _derivatives(rows: Batches, line: LogisticFit) -> tuple[Floats, Floats]:
     gradient, information = np.zeros(2), np.zeros((2, 2))
     for labels, log_odds, sample_weight in rows():
         errors, offsets = _errors(labels, line.at(log_odds)), log_odds - line.centre
         sizes = np.abs(errors)
-        spread = sample_weight * sizes * (1 - sizes)
-        moments, pull = spread * offsets, sample_weight * errors
+        variances = sample_weight * sizes * (1 - sizes)
+        moments, pull = variances * offsets, sample_weight * errors
         gradient += pull.sum(), pull @ offsets
-        information += (spread.sum(), moments.sum()), (moments.sum(), moments @ offsets)
+        information += (variances.sum(), moments.sum()), (moments.sum(), moments @ offsets)
     size = 1 + line.fits_slope
     return gradient[:size], information[:size, :size]
 
 
-def fit(rows: Blocks, line: LogisticFit, spread: float) -> LogisticFit | None:
+def fit(rows: Batches, line: LogisticFit, span: float) -> LogisticFit | None:
     """Newton's method from `line`, or None if it does not settle.
 
-    `spread` is the range of the log-odds, by which a step in the slope is judged.
+    `span` is the range of the log-odds, by which a step in the slope is judged.
     """
     reach, last = 1.0, np.zeros(2)
     for _ in range(MOST_PASSES):
@@ -68,7 +68,7 @@ def fit(rows: Blocks, line: LogisticFit, spread: float) -> LogisticFit | None:
             return None
         inverse = np.linalg.inv(information).astype(np.float64)
         step = np.r_[inverse @ gradient, 0][:2]
-        length = abs(step[0]) + abs(step[1]) * spread
+        length = abs(step[0]) + abs(step[1]) * span
         # Far from the answer a full step overshoots, so go only as far as has been safe.
         reach *= 0.5 if gradient @ last[: len(gradient)] < 0 else 1.5
         last = step * min(1, reach / length) if length > CLOSE else step

@@ -1,6 +1,8 @@
-"""Whether a model's risks can be taken at face value.
+"""The Brier score, observed over expected, and the calibration intercept and slope.
 
-Each standard error comes from every case's, or cluster's, influence on the measure.
+Brier is mean (p − y)², and O/E is Σy / Σp. The intercept and the slope are those of a logistic
+regression on logit p (Cox, 1958). Each variance is the sandwich estimate: the sum of the squared
+influences of the cases, or of the clusters, which must be independent (Liang and Zeger, 1986).
 """
 
 import math
@@ -24,7 +26,7 @@ from baserate.arrays import Bools, Floats, sums
 from baserate.metrics.intervals import Estimate, proportion
 from baserate.reading.cases import Cases
 
-Influence = Callable[[Bools, Floats], Floats]  # of a unit of mass, by its label and its risk
+Influence = Callable[[Bools, Floats], Floats]  # of a unit of weight, by its label and its risk
 MANY_GROUPS = 2.4  # times the variance: Bonferroni's allowance for twenty groups of the curve
 NEGLIGIBLE = 1e-60  # a smaller divisor's fourth power would leave a float's range
 BINS_PER_UNIT, REACH = 128, 40  # of log-odds, in the table from which the fits start
@@ -32,7 +34,7 @@ BINS = 2 * REACH * BINS_PER_UNIT + 1
 
 
 class _Predictions:
-    """A model's rows with masses that add up to one, and what a first pass learns of them."""
+    """A model's rows with weights that add up to one, and what a first pass learns of them."""
 
     def __init__(self, dataset: WeightedDataset, model: int) -> None:
         self.dataset, self.model = dataset, model
@@ -92,13 +94,11 @@ def _fit(risks: _Predictions, fits_slope: bool) -> LogisticFit | None:
     # Both classes count alike, since the rare one decides where the fit is sure.
     balanced = sample_weight / np.where(labels, sample_weight @ labels, sample_weight @ ~labels) / 2
     centre = float(balanced @ log_odds)
-    spread = float(risks.highest.max() - risks.lowest.min())
+    span = float(risks.highest.max() - risks.lowest.min())
     level = math.log((sample_weight @ labels) / (sample_weight @ ~labels))
     start = LogisticFit(centre, level, 0 if fits_slope else 1, fits_slope)
-    near = logistic.fit(lambda: [risks.binned], start, spread) if spread > 1 else None
-    return (near and logistic.fit(risks.rows, near, spread)) or logistic.fit(
-        risks.rows, start, spread
-    )
+    near = logistic.fit(lambda: [risks.binned], start, span) if span > 1 else None
+    return (near and logistic.fit(risks.rows, near, span)) or logistic.fit(risks.rows, start, span)
 
 
 def _of_line(line: LogisticFit) -> Influence:
@@ -141,7 +141,7 @@ def _measure(
         variance = max(variance, floor)
         if dataset.cluster_count:
             degrees = min(degrees, fewest)
-        if name == "slope":  # a line hugs its few most telling units, which hides their errors
+        if name == "slope":  # units of high leverage have small residuals, which hides their errors
             variance *= 1 + 1 / fewest
         found[name] = WaldEstimate(wanted[name][0], math.sqrt(variance), degrees)
     return found
@@ -174,9 +174,11 @@ def _observed_powers(risks: _Predictions, influences: Influence, size: int) -> t
 
 
 def _expected_variances(risks: _Predictions, influences: Influence, line: LogisticFit) -> Floats:
-    """Sampled negatives are often absent from the top of the list, which no variance can show.
+    """The model-based variances, as a floor for the sandwich ones when negatives are sampled.
 
-    So let each case be positive or negative with the chance that the fit gives it in this sample.
+    Such a sample often has no negative at the top of the list. So each case is taken as positive
+    with the probability that the fit gives it. The floor is our own, and checked in
+    benchmarks/risk_intervals.py.
     """
     positive, negative = risks.lightest * risks.scale
     labels, log_odds, sample_weight = risks.binned

@@ -1,4 +1,8 @@
-"""What acting on the risks is worth: catches less weighted false alarms, for each case."""
+"""Net benefit at a threshold probability p: (TP − FP · p / (1 − p)) / n.
+
+It is from decision curve analysis (Vickers and Elkin, 2006), and assumes that the odds of p are the
+cost of a false positive over the benefit of a true one.
+"""
 
 import math
 from dataclasses import dataclass
@@ -47,9 +51,10 @@ def _prevalence(counted: Histogram) -> float:
 
 
 def _at(dataset: WeightedDataset, counted: Histogram, index: int) -> NetBenefit:
-    """Joins the intervals of the catches and of the false alarms, each of which may be lopsided.
+    """The interval by the method of variance estimates recovery (Zou and Donner, 2008).
 
-    This is Zou and Donner's method of recovering variance estimates.
+    Each margin is √(a² + b² − 2rab), where a and b are the matching margins of Jeffreys' intervals
+    for the true and the false positives, and r is their correlation.
     """
     risk = float(counted.edges[index])
     prevalence = dataset.options.prevalence or _prevalence(counted)

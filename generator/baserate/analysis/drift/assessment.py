@@ -22,7 +22,7 @@ from baserate.metrics.intervals import LEVEL, Estimate
 
 Movement = Literal["rose", "fell", "steady"]  # steady: no drift was shown
 Cause = Literal["prevalence", "model", "both", "unclear"]
-POSITIVE, NEGATIVE = 0, 1  # places in a pair
+POSITIVE, NEGATIVE = 0, 1  # indices in a pair
 FALSE_CLAIMS = 1 - LEVEL  # of steady files, over all measures and models
 MINOR_PART = 0.2  # of a fall in precision: a cause that explains less is not named
 MOST_WINDOWS, WINDOW_POSITIVES = 26, 10  # for drawing
@@ -195,8 +195,8 @@ def _window_autocorrelation(length: float) -> float:
     With r from one period to the next, it is r(1 − rⁿ)² / (n(1 − r²) − 2r(1 − rⁿ)).
     """
     faded = 1 - AUTOCORRELATION**length
-    spread = length * (1 - AUTOCORRELATION**2) - 2 * AUTOCORRELATION * faded
-    return float(AUTOCORRELATION * faded**2 / spread)
+    variance = length * (1 - AUTOCORRELATION**2) - 2 * AUTOCORRELATION * faded
+    return float(AUTOCORRELATION * faded**2 / variance)
 
 
 def _cause(series: dict[str, Series], fall: Change) -> tuple[Cause, Change | None]:

@@ -30,21 +30,23 @@ class Change:
 
 
 def strongest_change(series: Series, autocorrelation: float) -> Change | None:
-    """Its p-value allows for every shape that was tried. None if too few points are known.
+    """The trend or step with the largest t statistic. None if too few points are known.
 
-    `memory` is the correlation to allow between neighbours' ups and downs beyond sampling.
+    The p-value is that of the maximum, by Monte Carlo, so it allows for every shape that was tried.
+    It assumes normal errors, whose part beyond sampling is AR(1) with this `autocorrelation`. The
+    test is our own, and checked in benchmarks/risk_intervals.py.
     """
     known = np.isfinite(series.variances)
     if known.sum() < LEAST_POINTS:
         return None
-    places, splits = np.arange(len(known)), np.flatnonzero(known)[LEAST_SIDE : 1 - LEAST_SIDE]
-    shapes = np.array([places / places[-1], *(places >= split for split in splits)])
+    times, splits = np.arange(len(known)), np.flatnonzero(known)[LEAST_SIDE : 1 - LEAST_SIDE]
+    shapes = np.array([times / times[-1], *(times >= split for split in splits)])
     sizes, statistics, directions = _fits(series, shapes)
     best = int(np.argmax(np.abs(statistics)))
     # The largest statistic of pure noise, many times over.
     weights = _weights(series)
     beyond = np.sqrt((1 - weights * series.variances[known]).clip(0))
-    gaps = np.abs(np.subtract.outer(places[known], places[known]))
+    gaps = np.abs(np.subtract.outer(times[known], times[known]))
     correlations = np.where(gaps, np.outer(beyond, beyond) * autocorrelation**gaps, 1)
     noise = _noise()[:, : len(weights)] @ np.linalg.cholesky(correlations).T
     explained = np.square(noise @ directions.T).max(axis=1)

@@ -15,9 +15,10 @@ MOST_GROWTH = 1_000  # times the data; a minimum that needs more is as good as o
 
 
 def assured(candidates: Candidates, dataset: WeightedDataset, share: float = 1) -> Candidates:
-    """With the bounds that the assurance asks for, from this share of the effective cases.
+    """Add the lower confidence bounds that the assurance asks for.
 
-    For plain cases, recall's is an order statistic, and precision's is Clopper and Pearson's.
+    For k of n, the exact bound of Clopper and Pearson (1934) is a quantile of Beta(k, n − k + 1).
+    It assumes independent cases, so it is given this `share` of the effective ones.
     """
     options = dataset.options
     if options.assurance is None:
@@ -37,8 +38,9 @@ def assured(candidates: Candidates, dataset: WeightedDataset, share: float = 1) 
 def _least_of_many(hits: Floats, others: Floats, tail: float) -> Floats:
     """Bounds that allow for trying every threshold, since precision can be flat or rise again.
 
-    A level must first be shown by a stricter test, as if two thresholds were tried each time that
-    the positives double. Further down, it stands for as long as the plain test keeps passing.
+    A level must first pass at tail / (2 log₂ thresholds), by Bonferroni's correction. From there it
+    is a fixed-sequence test: it stands for as long as the plain bound keeps passing. The
+    combination is our own, and checked in benchmarks/advice.py.
     """
     strict = _least_share(hits, others, tail / (2 * math.log2(len(hits))))
     bounds, level = _least_share(hits, others, tail).tolist(), 0.0
@@ -52,10 +54,10 @@ def _least_share(hits: Floats, others: Floats, tail: float) -> Floats:
 
 
 def independent_share(candidates: Candidates, dataset: WeightedDataset, column: int) -> float:
-    """What the positives are worth within their clusters, as a share of independent ones.
+    """One over the design effect of clusters on recall: binomial over bootstrap variance.
 
-    It is judged at a recall of one half. At a high recall, a lucky sample has no cluster of misses,
-    and so no sign that misses come in clusters.
+    It is measured at a recall of one half. At a high recall, a sample may by chance have no cluster
+    of misses, and so no sign that misses come in clusters.
     """
     clusters, positives = dataset.sample_size, dataset.effective_cases[0]
     if dataset.scan.clusters is None or clusters < LEAST_SAMPLE:

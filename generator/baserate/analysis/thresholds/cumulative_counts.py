@@ -1,4 +1,4 @@
-"""Counts and costs at every candidate threshold, as running sums down a column's cuts."""
+"""Counts and costs at every candidate threshold, as running sums from the highest down."""
 
 from collections.abc import Sequence
 
@@ -12,14 +12,14 @@ from baserate.metrics.decisions import FLAG_NOTHING, Candidates
 
 
 class CumulativeCounts:
-    """A row's *rung* is the first candidate to flag it. The last rung holds what none flags."""
+    """Totals by the index of the first threshold to flag a row. The last is for none."""
 
     def __init__(
         self, dataset: WeightedDataset, column: int, queue: ReviewQueue | None, folds: int
     ) -> None:
         self.dataset, self.column, self.queue, self.folds = dataset, column, queue, folds
         self.thresholds = np.r_[FLAG_NOTHING, dataset.scan.thresholds[column]]
-        shape = (2, folds, len(self.thresholds) + 1)  # class, fold, rung
+        shape = (2, folds, len(self.thresholds) + 1)  # class, fold, threshold index
         self.sample_weight = np.zeros(shape)
         self.spent = np.zeros(shape)  # if flagged
         self.missed = np.zeros(shape[1:])  # if left

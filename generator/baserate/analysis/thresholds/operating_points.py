@@ -1,4 +1,4 @@
-"""A plan's operating point, and the other points that the report lists."""
+"""A policy's operating point, and the other points that the report lists."""
 
 import math
 
@@ -29,7 +29,7 @@ def _alerts(dataset: WeightedDataset, outcome: Outcome) -> Estimate:
     options, alerts = dataset.options, outcome.alerts
     if options.capacity is None or dataset.scan.periods is None:
         return outcome.interval.estimate(alerts, "amount", options.volume or math.inf)
-    # A team that was always full shows no spread, so half an idle period is imagined.
+    # A team that was always full shows no spread, so half an idle period is added.
     random = np.random.default_rng([options.seed, 3])
     busy = random.beta(dataset.period_count, 0.5, len(alerts) - 1)
     return outcome.interval.estimate(alerts * np.r_[1, busy], "amount", options.capacity)

@@ -110,8 +110,8 @@ def resampled(
         return [Outcome(totals, interval) for totals in seen]
     random = np.random.default_rng(dataset.options.seed)
     draws = bootstrap.draw(dataset.options.seed)
-    unseen = _unseen_cases(dataset.whole or dataset, rules, adverse)
-    draws += unseen @ random.standard_gamma(2 / unseen.shape[1], (unseen.shape[1], draws.shape[1]))
+    prior = _pseudo_observations(dataset.whole or dataset, rules, adverse)
+    draws += prior @ random.standard_gamma(2 / prior.shape[1], (prior.shape[1], draws.shape[1]))
     factors = np.where(OF_POSITIVES, *_scales(dataset, draws))
     return [
         Outcome(np.hstack([totals, drawn * factors]), interval)
@@ -200,10 +200,12 @@ def _clusters(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> Bayesi
     return bootstrap
 
 
-def _unseen_cases(dataset: WeightedDataset, rules: Sequence[DecisionRule], adverse: bool) -> Floats:
-    """A case for each class and way of being flagged, to share one imagined case of each class.
+def _pseudo_observations(
+    dataset: WeightedDataset, rules: Sequence[DecisionRule], adverse: bool
+) -> Floats:
+    """One case of each class, shared among the ways of being flagged.
 
-    As in Jeffreys' interval, they keep an empty cell from passing for a certain zero.
+    As in Jeffreys' prior, they keep an empty cell from passing for a certain zero.
     """
     flags = ([False, bool(np.any(rule.threshold != FLAG_NOTHING))] for rule in rules)
     ways = list(itertools.product(*flags))

@@ -1,4 +1,4 @@
-"""One model's threshold, given or chosen, and what it does to one population."""
+"""One model's threshold, given or chosen, and what it does on one dataset."""
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -14,7 +14,7 @@ from baserate.analysis.thresholds.outcomes import DecisionRule, Outcome, resampl
 from baserate.metrics.decisions import Candidates, Limits, choose, shortfall
 
 CAPACITY_FACTORS = (0.5, 1, 1.5, 2, 4)
-DISCOUNT = 0.8  # by which the evidence is discounted each time that resampling disagrees
+DISCOUNT = 0.8  # of the effective cases, each time that resampling disagrees
 LEAST_SHARE = 1e-6
 
 
@@ -113,7 +113,10 @@ class ThresholdPolicy:
 
     @cached_property
     def cross_validated(self) -> Outcome | None:
-        """Each fold is flagged by a threshold chosen on the others. None if those lack a class."""
+        """K-fold cross-validation of the choice. None if some fold holds all of a class.
+
+        Each fold is flagged by a threshold chosen on the others, and the counts are pooled.
+        """
         by_fold, thresholds = self.dataset.totals.by_fold, np.zeros(FOLDS)
         if self.cumulative.folds == 1:
             return None

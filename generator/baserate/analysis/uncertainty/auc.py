@@ -1,7 +1,8 @@
-"""Both areas with intervals, for each model and for each challenger less the incumbent.
+"""ROC-AUC and AP with intervals, for each model and for each challenger less the incumbent.
 
-Every standard error comes from each case's influence on the area. For ROC-AUC on independent,
-unweighted cases, that is exactly DeLong's method.
+Each variance is the sum of the squared influences of independent units (the infinitesimal
+jackknife). For ROC-AUC on unweighted cases, that is the method of DeLong, DeLong and Clarke-Pearson
+(1988). With clusters, each one's influences are added first, as in Obuchowski (1997).
 """
 
 import math
@@ -49,7 +50,7 @@ def measure(dataset: WeightedDataset, models: int) -> tuple[list[ModelAuc], list
 
 
 def _influence(dataset: WeightedDataset, model: int, curve: Curve, totals: Floats) -> Floats:
-    """Of a unit of weight on ROC-AUC and on AP: for positives by place, then for negatives."""
+    """Of a unit of weight on ROC-AUC and on AP: for positives by bin, then for negatives."""
     sides, bin_index = np.nonzero(totals)
     labels, scores = sides == 0, dataset.scores_by_bin(model)[bin_index]
     ap = intervals.ap_influence(curve, labels, scores)
@@ -113,9 +114,10 @@ def _of_cases(dataset: WeightedDataset, tables: list[Floats]) -> list[float]:
 
 
 def _ap_pseudo_observation_shift(dataset: WeightedDataset, curve: Curve) -> float:
-    """Sampled negatives are often absent from the top of the list, which no variance can show.
+    """How far AP would fall with half a sampled negative at the top of the list.
 
-    So imagine half a negative there, with the weight that it has beyond a positive's.
+    A sample often has none there, which no variance can show. It counts for the weight that it has
+    beyond a positive's. This is our own, and checked in benchmarks/intervals.py.
     """
     positive, negative = dataset.size_biased_mean[0] * dataset.scale
     table = steps(curve)

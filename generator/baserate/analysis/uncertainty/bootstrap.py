@@ -1,7 +1,4 @@
-"""A Bayesian bootstrap of totals, for any number of units in bounded memory.
-
-Each independent unit gets a random weight, and the totals are added up again.
-"""
+"""The Bayesian bootstrap of totals, and intervals and tests from its replicates."""
 
 import math
 from dataclasses import dataclass
@@ -29,7 +26,12 @@ def _exponentials(seed: int, replicates: int) -> Floats:
 
 
 class BayesianBootstrap:
-    """Takes tables with a row for each total and a column for each kind of unit."""
+    """Rubin's (1981) bootstrap: in each replicate, each independent unit gets an Exp(1) weight.
+
+    It takes tables with a row for each total and a column for each kind of unit. To bound its
+    memory, it draws only the most influential units one by one, and the sum of the rest as a
+    normal.
+    """
 
     def __init__(self, totals: int) -> None:
         self.totals = np.zeros(totals)
@@ -57,11 +59,11 @@ class BayesianBootstrap:
         )
         drawn += self._table[:, is_single] @ _exponentials(seed, REPLICATES)[: is_single.sum()]
         # As correlations, since counts and costs can differ by many orders of magnitude.
-        spread = np.sqrt(self._covariance.diagonal())[:, np.newaxis]
-        unit = np.where(spread > 0, spread, 1)
+        sd = np.sqrt(self._covariance.diagonal())[:, np.newaxis]
+        unit = np.where(sd > 0, sd, 1)
         values, vectors = np.linalg.eigh(self._covariance / unit / unit.T)
         root = (vectors * np.sqrt(np.where(values > 1e-12, values, 0))) @ vectors.T
-        noise = spread * (root @ random.standard_normal((len(spread), REPLICATES)))
+        noise = sd * (root @ random.standard_normal((len(sd), REPLICATES)))
         totals: Floats = drawn + (self._rest[:, np.newaxis] + noise).clip(0)
         return totals
 
@@ -79,7 +81,12 @@ def share_of(part: Floats, rest: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class BootstrapInterval:
-    """Replicates of few clusters spread too little, so they are stretched as Student's t would."""
+    """Percentile intervals and tests, from an observed value followed by its replicates.
+
+    The replicates of n clusters vary too little, so each end moves out by (t / z) √((n + 1) / (n −
+    1)): on the logit scale for a share, and on the log scale for an amount. That correction is our
+    own, and checked in benchmarks/intervals.py.
+    """
 
     clusters: float | None = None  # their effective number
 
@@ -99,7 +106,7 @@ class BootstrapInterval:
         if self.clusters is None or quantile == 0.5:
             return end
         t_inflation = (
-            special.stdtrit(self._degrees, quantile) / special.ndtri(quantile) * self._shrunk
+            special.stdtrit(self._degrees, quantile) / special.ndtri(quantile) * self._shrinkage
         )
         if kind == "share" and 0 < value < 1 and 0 < end < 1:
             centre = special.logit(value)
@@ -120,7 +127,7 @@ class BootstrapInterval:
         normal = float(special.ndtri(min(max(share, least), 1 - least)))
         if share in (0, 1) and (deviation := np.nanstd(values)):  # so far out that none reaches it
             normal = math.copysign(max(abs(normal), abs(values[0] - limit) / deviation), normal)
-        return float(special.stdtr(self._degrees, normal / self._shrunk))
+        return float(special.stdtr(self._degrees, normal / self._shrinkage))
 
     def p_value(self, differences: Floats) -> float:
         """Two-sided, against no difference."""
@@ -132,6 +139,6 @@ class BootstrapInterval:
         return max((self.clusters or 0) - 1, 1)
 
     @property
-    def _shrunk(self) -> float:
+    def _shrinkage(self) -> float:
         """How much narrower than a standard error a Bayesian bootstrap of that many units is."""
         return math.sqrt((self._degrees + 2) / self._degrees)

@@ -1,4 +1,4 @@
-"""Intervals for a share of weighted cases, and how far clusters widen them."""
+"""Intervals for a share of weighted cases, and the design effect of clusters."""
 
 import math
 from dataclasses import dataclass
@@ -32,7 +32,11 @@ def amount(total: float, squares: float, usual: float, scale: float = 1) -> Weig
 
 
 def share(part: WeightedTotal, rest: WeightedTotal, design_effect: float = 1) -> Estimate:
-    """Jeffreys' interval on the effective counts, each divided by `widening`."""
+    """Jeffreys' interval: the central 95% of Beta(k + ½, n − k + ½).
+
+    See Brown, Cai and DasGupta (2001). It assumes independent cases, so it takes each side's
+    effective count, divided by the design effect.
+    """
     if not part.total + rest.total:
         return Estimate(None)
     value = part.total / (part.total + rest.total)
@@ -46,16 +50,22 @@ def share(part: WeightedTotal, rest: WeightedTotal, design_effect: float = 1) ->
 
 
 def degrees_of_freedom(squares: float, fourth_powers: float, units: float) -> float:
-    """Of a variance that sums these squares (Satterthwaite). Few, when a few units dominate."""
+    """Satterthwaite's (1946) degrees of freedom, for a variance that sums independent squares.
+
+    They are 2 / (Σx⁴ / (Σx²)² − 1 / n), and so few when a few units dominate.
+    """
     unevenness = fourth_powers / squares / squares - 1 / units if squares else 0
     return max(min(2 / unevenness if unevenness > 0 else math.inf, units - 1), 1)
 
 
 def design_effect(influence: Floats, independent_variance: float, sample_size: float) -> float:
-    """How many times the variance of independent cases to allow, from each cluster's influence."""
+    """The variance from independent clusters over that from independent cases (Kish, 1965).
+
+    It is multiplied by (t / z)², for the uncertainty of the first, and is never below one.
+    """
     clusters, squares = len(influence), float(influence @ influence)
     if clusters < 2 or not independent_variance:
         return 1
     degrees = degrees_of_freedom(squares, float(np.sum(influence**4)), clusters)
-    reach = t_quantile(min(degrees, max(sample_size - 1, 1))) / Z
-    return max(squares * clusters / (clusters - 1) * reach**2 / independent_variance, 1)
+    t_inflation = t_quantile(min(degrees, max(sample_size - 1, 1))) / Z
+    return max(squares * clusters / (clusters - 1) * t_inflation**2 / independent_variance, 1)

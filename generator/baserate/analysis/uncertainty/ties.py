@@ -1,4 +1,4 @@
-"""How far the areas could move if tied scores were told apart, as they were before any rounding."""
+"""How far ROC-AUC and AP could move if tied scores were told apart, as before any rounding."""
 
 import numpy as np
 from scipy import special

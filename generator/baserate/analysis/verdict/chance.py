@@ -15,14 +15,19 @@ ALPHA = 0.04  # for each of the two tests, so that noise passes one in well unde
 
 
 def beats_chance(policies: Sequence[ThresholdPolicy], roc_aucs: Sequence[AucEstimate]) -> bool:
+    """Whether some model's ROC-AUC is above ½, or its precision above the prevalence.
+
+    Both tests are one-sided, with Bonferroni's correction for the models. Their combination is our
+    own, and checked in benchmarks/advice.py.
+    """
     alpha = ALPHA / len(policies)
-    return any(_p_of_area(*pair) <= alpha for pair in zip(policies, roc_aucs, strict=True)) or any(
-        _p_of_precision(policy) <= alpha for policy in policies
-    )
+    return any(
+        _p_of_roc_auc(*pair) <= alpha for pair in zip(policies, roc_aucs, strict=True)
+    ) or any(_p_of_precision(policy) <= alpha for policy in policies)
 
 
-def _p_of_area(policy: ThresholdPolicy, roc_auc: AucEstimate) -> float:
-    """One-sided, on the logit scale like its interval."""
+def _p_of_roc_auc(policy: ThresholdPolicy, roc_auc: AucEstimate) -> float:
+    """The one-sided Wald test, on the logit scale like its interval."""
     value, dataset = roc_auc.value or 0, policy.dataset
     if roc_auc.se is None or value <= 0.5 + 1e-12:
         return 1
@@ -52,6 +57,6 @@ def _at_the_top(policy: ThresholdPolicy) -> Outcome:
     """Flags about as many cases as there are positives, a rule that no label helped to choose."""
     dataset = policy.dataset
     alerts = np.cumsum(dataset.by_bin(policy.column).sum(axis=0))
-    place = np.searchsorted(alerts, dataset.totals.sample_weight[0]).clip(1, len(alerts) - 2)
-    threshold = dataset.scan.thresholds[policy.column][(place - 1) // 2]
+    bin_index = np.searchsorted(alerts, dataset.totals.sample_weight[0]).clip(1, len(alerts) - 2)
+    threshold = dataset.scan.thresholds[policy.column][(bin_index - 1) // 2]
     return outcomes.resampled(dataset, [outcomes.DecisionRule(policy.column, float(threshold))])[0]

@@ -58,11 +58,12 @@ def _on_areas(gap: AucComparison) -> tuple[int, float]:
 
 
 def _at_its_limits(policy: ThresholdPolicy, outcome: outcomes.Outcome) -> dict[str, Floats]:
-    """A model's totals, with the threshold moved in each replicate to meet the limits there.
+    """A model's totals, with the threshold chosen again in each replicate to meet the limits.
 
-    A threshold set by a limit follows the sample's luck. Held fixed, it would make one of two
-    equal models look clearly better. So each replicate's luck is taken off the limit, and the
-    threshold is chosen again. NaN marks a replicate whose recall no threshold reaches.
+    A threshold that a limit sets follows the sampling error. Held fixed, it would make one of two
+    equal models look clearly better. So each replicate's error is taken off the limit. NaN marks a
+    replicate whose recall no threshold reaches. This is our own, and checked in
+    benchmarks/advice.py.
     """
     candidates, limits = policy.candidates, policy.limits
     curves = {"alerts": candidates.alerts, "catches": candidates.tp, "cost": candidates.cost}
@@ -98,7 +99,11 @@ def _changes(old: ThresholdPolicy, new: ThresholdPolicy) -> dict[str, tuple[Esti
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:
-    """Which are significant, with a 5% chance in all of any false one."""
+    """Holm's (1979) step-down test, which holds the chance of any false rejection at 5%.
+
+    The i-th smallest of m p-values must be at most 5% / (m − i + 1), as must each one before it.
+    The tests may depend on each other in any way.
+    """
     significant = [False] * len(p_values)
     for rank, index in enumerate(np.argsort(p_values, kind="stable")):
         if p_values[index] > (1 - LEVEL) / (len(p_values) - rank):

@@ -83,9 +83,9 @@ def alerts(result: Results, model: Model) -> Chart:
         layers = [(reviewed, np.zeros_like(reviewed), key[0])]
         if overflows:
             layers.insert(0, (raised, reviewed, RAISED))
-        for upper, lower, look in layers:
-            chart.fill(np.r_[x, x[::-1]], np.r_[upper, lower[::-1]].repeat(2), look[1], 0.35)
-            chart.line(x, upper.repeat(2), *look, **thin)
+        for upper, lower, style in layers:
+            chart.fill(np.r_[x, x[::-1]], np.r_[upper, lower[::-1]].repeat(2), style[1], 0.35)
+            chart.line(x, upper.repeat(2), *style, **thin)
     if capacity is not None:
         name, colour, dash = CAPACITY
         chart.reference(y=capacity, label=name, colour=colour, dash=dash, labelled=False)
@@ -104,7 +104,7 @@ def rate(result: Results, model: Model, name: str) -> Chart:
     windows = list(zip(trend.spans, getattr(trend, name), strict=True)) if trend else []
     highs = [each.high or each.value for _, each in windows if each.value is not None]
     values = [each.value or 0 for _, each in windows]
-    # A thin pool's band can reach the top, and must not flatten the line.
+    # A thin window's band can reach the top, and must not flatten the line.
     y = fitted_share(name.capitalize(), [min(max(highs, default=0), 2 * max(values, default=0))])
     chart, colour = _chart(result, model, y, 176), RATE_COLOURS[name]
     for is_defined, run in groupby(windows, key=lambda window: window[1].value is not None):

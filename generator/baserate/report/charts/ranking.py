@@ -85,7 +85,7 @@ def distributions(result: Results, model: Model) -> Chart:
     scores = model._plots.distributions
     shares = [counts / counts.sum() for counts in (scores.positives, scores.negatives)]
     # Drawn from 0 to 1 and relabelled, so that scores of any size or spread will fit.
-    ticks = {scores.place(tick): f"{tick:.9g}".replace("-", "−") for tick in scores.ticks}
+    ticks = {scores.position(tick): f"{tick:.9g}".replace("-", "−") for tick in scores.ticks}
     name = "Score" if scores.scale == "linear" else f"Score ({scores.scale} scale)"
     chart = Chart(
         Axis(name, 0, 1, ticks.__getitem__, ticks=list(ticks)),
@@ -98,7 +98,7 @@ def distributions(result: Results, model: Model) -> Chart:
     threshold = model.operating_point.threshold if model.operating_point else None
     is_a_score = threshold is not None and result.options.rank_by == "score"
     if is_a_score and scores.edges[0] <= threshold <= scores.edges[-1]:
-        chart.reference(x=scores.place(threshold or 0), label="threshold")
+        chart.reference(x=scores.position(threshold or 0), label="threshold")
     names = "from", "to", "share of positives", "share of negatives"
     columns = scores.edges[:-1], scores.edges[1:], *shares
     chart.set_data({name: column.tolist() for name, column in zip(names, columns, strict=True)})

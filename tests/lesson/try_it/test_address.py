@@ -6,7 +6,7 @@ import pytest
 
 from baserate.lesson.inputs import load
 from baserate.lesson.try_it import explorer
-from explorer.shown import address_of, assert_shows, verdict
+from lesson.try_it.shown import address_of, assert_shows, verdict
 
 INPUTS = load()
 RESULT = explorer.run(INPUTS)

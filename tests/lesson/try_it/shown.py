@@ -48,7 +48,7 @@ def assert_shows(page, view):
         assert value == bool(result(path)), path
     for path, real in shown["dots"]:
         assert real == result(path)
-    if isinstance(view, explorer.Outcome):
+    if isinstance(view, explorer.ExplorerResult):
         drawn = {name: [n for point in line for n in point] for name, line in marks(view).items()}
         assert shown["lines"] and shown["places"]
         for name, numbers in shown["lines"]:

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from baserate.lesson.inputs import load
 from baserate.lesson.try_it import calculator, explorer
-from explorer.shown import address_of, assert_shows, verdict
+from lesson.try_it.shown import address_of, assert_shows, verdict
 
 INPUTS = load()
 STOPS = explorer.stops(INPUTS)

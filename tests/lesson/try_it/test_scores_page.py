@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from baserate.cli import main
 from baserate.lesson.try_it import your_scores
 from conftest import ROOT
-from explorer.shown import flight_areas
+from lesson.try_it.shown import flight_areas
 
 CASES = [
     (listing.parent / case["file"], case)

@@ -16,7 +16,7 @@ import pytest
 from baserate.lesson.inputs import load
 from baserate.lesson.try_it import calculator, explorer
 from conftest import assert_set_in_dejavu, program
-from explorer.shown import assert_shows, flight_areas
+from lesson.try_it.shown import assert_shows, flight_areas
 
 INPUTS = load()
 START = explorer.run(INPUTS).start.settings

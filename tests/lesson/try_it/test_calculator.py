@@ -10,7 +10,7 @@ from baserate.errors import InputError
 from baserate.lesson.try_it import calculator
 from baserate.lesson.try_it.calculator import RULES, Entries, workload
 from baserate.report.arguments import as_rate
-from explorer.shown import address_of, assert_shows, verdict
+from lesson.try_it.shown import address_of, assert_shows, verdict
 
 SCREENING = Entries(0.9, 0.05, 0.001, 100_000, 0.5)
 

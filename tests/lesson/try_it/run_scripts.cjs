@@ -12,7 +12,7 @@ const SCRIPTS = {
 };
 for (const [folder, names] of Object.entries(SCRIPTS)) {
   for (const name of names) {
-    const filename = path.join(__dirname, "../../docs/assets/js", folder, `${name}.js`);
+    const filename = path.join(__dirname, "../../../docs/assets/js", folder, `${name}.js`);
     vm.runInThisContext(fs.readFileSync(filename, "utf8"), { filename });
   }
 }
