@@ -41,7 +41,7 @@ def rows(folder: Path) -> Iterator[Row]:
     (empty / "mkdocs.yml").write_text("site_name: empty\ntheme: {name: material}\n")
     card = folder / "card"
     python("-m", "baserate", "new", card)()
-    for name in ("docs", "templates"):
+    for name in ("docs", "published", "templates"):
         shutil.copytree(ROOT / name, copy / name)
     shutil.copy(ROOT / "mkdocs.yml", copy)
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -180,9 +180,7 @@ def test_results_are_exact_at_any_settings(read):
 
         curve = Curve.from_scores(labels, sign * scores, weights)
         prices = given["miss_cost"], given["false_alarm_cost"]
-        best = thresholds.cheapest(
-            curve, *prices, np.inf if given["capacity"] is None else given["capacity"]
-        )
+        best = curve.cheapest(*prices, np.inf if given["capacity"] is None else given["capacity"])
         point = best if given["threshold"] is None else curve.at(sign * given["threshold"])
         assert [view["point"]["tp"], view["point"]["fp"]] == approx([point.tp, point.fp]), given
         assert view["cost"] == approx(thresholds.total_cost(point, *prices), abs=1e-4), given
