@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from baserate.analysis.streaming.lookup import BinLookup
+from baserate.analysis.streaming.blocks import BinLookup
 
 EXTREMES = [0.0, -0.0, 5e-324, -5e-324, 1e-300, 1.0, np.nextafter(1, 2), 1.7e308, -1.7e308]
 

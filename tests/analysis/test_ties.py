@@ -4,7 +4,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import oracles
 from baserate import Curve, evaluate
-from baserate.analysis.uncertainty.ties import ap_tie_range, tied_pair_share
+from baserate.analysis.uncertainty.auc import ap_tie_range, tied_pair_share
 
 
 @pytest.mark.parametrize("seed", range(20))

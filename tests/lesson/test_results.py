@@ -10,8 +10,8 @@ import pytest
 import oracles
 from baserate import Curve
 from baserate.lesson import inputs
+from baserate.lesson.arithmetic import sampling_error
 from baserate.lesson.chapters import prevalence, programs
-from baserate.lesson.deeper import simulation
 from conftest import ROOT
 
 EXPECTED = {
@@ -83,7 +83,7 @@ def test_numbers(site):
 
 
 def test_the_simulation_measures_what_the_core_does():
-    samples = simulation.draw(1.5, 8, 40, 5, np.random.RandomState(0))
+    samples = sampling_error.draw(1.5, 8, 40, 5, np.random.RandomState(0))
     labels, scores = np.arange(17) % 2 == 1, -np.arange(17.0)
     for row, gaps in enumerate(samples.gaps):
         counts = np.ones(17)

@@ -10,9 +10,8 @@ from baserate.analysis.streaming.prepare import PreparedCases, prepare
 from baserate.analysis.thresholds import temporal_split
 from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.uncertainty import auc
-from baserate.analysis.verdict import comparisons, loss_ranking, warnings
-from baserate.analysis.verdict.baselines import baselines
-from baserate.analysis.verdict.decision import decide
+from baserate.analysis.verdict import comparisons, warnings
+from baserate.analysis.verdict.decision import baselines, decide
 from baserate.reading.cases import Cases, InputMetadata
 
 
@@ -45,7 +44,7 @@ def analyse(
         *warnings.of_input(metadata, data),
         *warnings.of_goal(dataset, period),
         *warnings.of_costs(dataset, described[names.index(decision.model)]),
-        *loss_ranking.diagnostics(prepared, metadata, described, decision),
+        *warnings.of_loss_ranking(prepared, metadata, described, decision),
         *warnings.of_slices([name for name, *_ in slices], period),
         *(each for model in described for each in warnings.of_model(dataset, model)),
     )

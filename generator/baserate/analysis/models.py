@@ -15,7 +15,7 @@ from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.analysis.thresholds import operating_points, outcomes
 from baserate.analysis.thresholds.policy import ThresholdPolicy
 from baserate.analysis.thresholds.rounding import ThresholdFormatter
-from baserate.analysis.uncertainty import auc, ties
+from baserate.analysis.uncertainty import auc
 from baserate.metrics.curve import Curve, steps
 from baserate.metrics.point import ratio
 
@@ -41,9 +41,9 @@ def describe(
     parts = [each for each in (policy.promised, policy) if each]
     found = [periods.flagged(each.dataset, each.rule) if each.rule else None for each in parts]
     *promised, point = (_point(*pair, formatter) for pair in zip(parts, found, strict=True))
-    area, swing = curve.roc_auc(), ties.tied_pair_share(curve) / 2
+    area, swing = curve.roc_auc(), auc.tied_pair_share(curve) / 2
     scores = distributions(policy.dataset, model)
-    lightest = ties.lightest_positive(policy.dataset)
+    lightest = auc.lightest_positive(policy.dataset)
     candidates = replace(
         policy.candidates, thresholds=formatter.sign * policy.candidates.thresholds
     )
@@ -52,7 +52,7 @@ def describe(
         roc_auc=measured.roc_auc,
         roc_auc_tie_range=results.TieRange(max(area - swing, 0.0), min(area + swing, 1.0)),
         average_precision=measured.average_precision,
-        average_precision_tie_range=results.TieRange(*ties.ap_tie_range(curve, lightest)),
+        average_precision_tie_range=results.TieRange(*auc.ap_tie_range(curve, lightest)),
         operating_point=point,
         meets_limits=not policy.shortfall,
         binding_limits=parts[0].binding_limits(),

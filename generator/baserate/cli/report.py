@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from baserate.cli.common import PATH, Refusal, stop_cleanly
-from baserate.cli.flags import FLAGS, GroupedCommand, settle
+from baserate.cli.flags import FLAGS, GroupedCommand, as_words, settle
 from baserate.version import __version__
 
 DEFAULT_PAGE = Path("report.html")
@@ -107,12 +107,8 @@ def _print(text: str) -> None:
 
 def _command(file: Path, typed: dict[str, Any]) -> str:
     """What reproduces the report. It names no folder or output, so that they change no byte."""
-    words = ["baserate", "report", file.name]
-    for flag in FLAGS:
-        if flag.name not in OUTPUTS and (values := typed[flag.name]):
-            for value in [None] if flag.is_flag else values:
-                words += flag.opts if value is None else [*flag.opts, str(value)]
-    return shlex.join(words)
+    flags = (flag for flag in FLAGS if flag.name not in OUTPUTS)
+    return shlex.join(["baserate", "report", file.name, *as_words(flags, typed)])
 
 
 COMMANDS = [report]

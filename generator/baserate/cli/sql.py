@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from baserate.cli.common import Refusal
-from baserate.cli.flags import FLAGS, settle
+from baserate.cli.flags import FLAGS, as_words, settle
 
 if TYPE_CHECKING:
-    from baserate.report.sql.query import Reduction
+    from baserate.report.sql import Reduction
 
 RESULT = "reduced"
 # These say how a file is read or what the report writes.
@@ -63,8 +63,7 @@ def _reduction(
     table: str, given: dict[str, Any], dialect: str, digits: int, numbered: bool
 ) -> "Reduction":
     from baserate.report.evaluate_file import parse_request
-    from baserate.report.sql.dialects import DIALECTS
-    from baserate.report.sql.query import Reduction
+    from baserate.report.sql import DIALECTS, Reduction
 
     scores, roles, options = parse_request(given)
     label, positive = given.get("label", "label"), given.get("positive")
@@ -77,11 +76,7 @@ def _comments(reduction: "Reduction", typed: dict[str, Any]) -> list[str]:
     added = {"count": [reduction.count]} | (
         {"cluster": [reduction.bucket]} if reduction.bucket else {}
     )
-    words = ["baserate", "report", RESULT]
-    for flag in SHARED:
-        if values := (typed | added)[flag.name or ""]:
-            for value in [None] if flag.is_flag else values:
-                words += flag.opts if value is None else [*flag.opts, str(value)]
+    words = ["baserate", "report", RESULT, *as_words(SHARED, typed | added)]
     lines = [f"Save the result as Parquet or CSV, in a file or folder named {RESULT}. Then run:"]
     lines.append(f"  {shlex.join(words)}")
     if len(reduction.scores) > 1:

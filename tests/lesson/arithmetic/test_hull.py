@@ -4,7 +4,7 @@ from sklearn.metrics import roc_auc_score
 
 import oracles
 from baserate import Curve
-from baserate.lesson.arithmetic.hull import convex_hull
+from baserate.lesson.arithmetic.thresholds import convex_hull
 
 
 @pytest.mark.parametrize("seed", range(12))

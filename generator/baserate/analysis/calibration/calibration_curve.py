@@ -30,10 +30,10 @@ def isotonic(fine: Histogram, dataset: WeightedDataset) -> tuple[Floats, Floats]
     """
     from scipy.optimize import isotonic_regression  # slow to import, and often not needed
 
-    cases = np.dot(dataset.scale, fine.sample_weight)
+    cases = np.dot(dataset.scale, fine.weights)
     filled = cases > 0
     scores = np.dot(dataset.scale, fine.risks)[filled] / cases[filled]
-    seen = dataset.scale[0] * fine.sample_weight[0, filled] / cases[filled]
+    seen = dataset.scale[0] * fine.weights[0, filled] / cases[filled]
     fitted = isotonic_regression(seen, weights=cases[filled]).x
     rises = np.diff(fitted) > 1e-9 * fitted[1:]
     corners = np.r_[True, rises] | np.r_[rises, True]
@@ -61,21 +61,20 @@ def groups(
     The variances are multiplied by any design effect, and by `variance_factor`.
     """
     edges, scale = _group_edges(fine, dataset), dataset.scale
-    sample_weight, squares, risks = (
-        regrouped(table, FINE_EDGES, edges)
-        for table in (fine.sample_weight, fine.squares, fine.risks)
+    weights, squares, risks = (
+        regrouped(table, FINE_EDGES, edges) for table in (fine.weights, fine.squares, fine.risks)
     )
-    usual = squares.sum(axis=1) / sample_weight.sum(axis=1)
+    usual = squares.sum(axis=1) / weights.sum(axis=1)
     by_cluster = None if fine.by_cluster is None else regrouped(fine.by_cluster, GROUP_EDGES, edges)
     found = []
-    for index in np.flatnonzero(sample_weight.any(axis=0)):
-        sides = zip(sample_weight[:, index], squares[:, index], usual, scale, strict=True)
+    for index in np.flatnonzero(weights.any(axis=0)):
+        sides = zip(weights[:, index], squares[:, index], usual, scale, strict=True)
         positives, negatives = (proportions.amount(*map(float, side)) for side in sides)
         design_effect = 1.0
-        if by_cluster is not None and sample_weight[:, index].all():
-            parts = by_cluster[:, :, index] / sample_weight[:, index]
+        if by_cluster is not None and weights[:, index].all():
+            parts = by_cluster[:, :, index] / weights[:, index]
             if dataset.fixes_prevalence:
-                parts -= by_cluster.sum(axis=2) / sample_weight.sum(axis=1)
+                parts -= by_cluster.sum(axis=2) / weights.sum(axis=1)
             independent = sum(side.unit / side.total for side in (positives, negatives))
             influence = parts[:, 0] - parts[:, 1]  # on the group's log-odds
             design_effect = proportions.design_effect(influence, independent, dataset.sample_size)

@@ -44,9 +44,9 @@ def distributions(dataset: WeightedDataset, model: int) -> Distributions:
     scale, edges = score_axis.choose(fine)
     inner = edges[1:-1]
     if np.isin(inner, FINE_EDGES).all():
-        positives, negatives = regrouped(fine.sample_weight, FINE_EDGES, inner)
+        positives, negatives = regrouped(fine.weights, FINE_EDGES, inner)
     else:
-        positives, negatives = histogram(dataset, model, inner).sample_weight
+        positives, negatives = histogram(dataset, model, inner).weights
     lowest, highest = fine.extremes
     are_risks = lowest >= 0 and highest <= 1 and not dataset.options.lower_is_positive
     return Distributions(

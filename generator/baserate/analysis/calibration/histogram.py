@@ -55,7 +55,7 @@ class Histogram:
     """The last two axes of each table are the class, positives first, and the bin."""
 
     edges: Floats
-    sample_weight: Floats
+    weights: Floats
     squares: Floats  # of each case's weight
     risks: Floats  # the scores' weighted sum, if all are within 0..1
     by_cluster: Floats | None  # weight, in the wider bins of `cluster_edges`
@@ -68,7 +68,7 @@ def histogram(
 ) -> Histogram:
     """`cluster_edges` are some of `edges`. Without them, clusters are not told apart."""
     bins, size = Bins(edges), len(edges) + 1
-    sample_weight, squares, risks = np.zeros((3, 2 * size))
+    weights, squares, risks = np.zeros((3, 2 * size))
     lowest, highest, values, weighted = np.inf, -np.inf, set[float](), False
     by_cluster = None
     if cluster_edges is not None and dataset.cluster_count:
@@ -83,10 +83,10 @@ def histogram(
         cells = bins.of(scores)
         cells += size
         cells[batch.labels] -= size
-        sample_weight += np.bincount(cells, batch.sample_weight, len(sample_weight))
+        weights += np.bincount(cells, batch.sample_weight, len(weights))
         if batch.weight is not None:
             weighted = True
-            squares += np.bincount(cells, batch.sample_weight * batch.weight, len(sample_weight))
+            squares += np.bincount(cells, batch.sample_weight * batch.weight, len(weights))
         if lowest < 0 or highest > 1:  # the rest is of use only for risks
             continue
         risks += np.bincount(cells, scores * batch.sample_weight, 2 * size)
@@ -96,8 +96,8 @@ def histogram(
             np.add.at(by_cluster.ravel(), flat, batch.sample_weight)
     return Histogram(
         edges,
-        sample_weight.reshape(2, -1),
-        (squares if weighted else sample_weight).reshape(2, -1),
+        weights.reshape(2, -1),
+        (squares if weighted else weights).reshape(2, -1),
         risks.reshape(2, -1),
         None if by_cluster is None else by_cluster[by_cluster.any(axis=(1, 2))],
         (float(lowest) + 0.0, float(highest) + 0.0),

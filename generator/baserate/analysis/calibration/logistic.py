@@ -44,11 +44,11 @@ def _errors(labels: Bools, fitted: Floats) -> Floats:
 
 def _derivatives(rows: Batches, line: LogisticFit) -> tuple[Floats, Floats]:
     gradient, information = np.zeros(2), np.zeros((2, 2))
-    for labels, log_odds, sample_weight in rows():
+    for labels, log_odds, weights in rows():
         errors, offsets = _errors(labels, line.at(log_odds)), log_odds - line.centre
         sizes = np.abs(errors)
-        variances = sample_weight * sizes * (1 - sizes)
-        moments, pull = variances * offsets, sample_weight * errors
+        variances = weights * sizes * (1 - sizes)
+        moments, pull = variances * offsets, weights * errors
         gradient += pull.sum(), pull @ offsets
         information += (variances.sum(), moments.sum()), (moments.sum(), moments @ offsets)
     size = 1 + line.fits_slope

@@ -44,24 +44,24 @@ class _Predictions:
         self.lowest, self.highest = np.full(2, np.inf), np.full(2, -np.inf)  # log-odds, by class
         self.lightest = np.full(2, np.inf)  # weight, by class
         for batch, risks in batches(dataset, model):
-            labels, sample_weight = batch.labels, self.sample_weight(batch)
-            classes += sample_weight @ labels, sample_weight @ ~labels
-            expected += float(sample_weight @ risks)
-            squared_error += float(sample_weight @ (risks - labels) ** 2)
-            refuted += float(sample_weight @ (risks == ~labels))
+            labels, weights = batch.labels, self.weights(batch)
+            classes += weights @ labels, weights @ ~labels
+            expected += float(weights @ risks)
+            squared_error += float(weights @ (risks - labels) ** 2)
+            refuted += float(weights @ (risks == ~labels))
             left_out += float(batch.repeats @ ((risks == 0) | (risks == 1)))
             for side, rows in enumerate((labels, ~labels)):
-                weights = np.ones(1) if batch.weight is None else batch.weight[rows]
-                self.lightest[side] = weights.min(initial=self.lightest[side])
-            labels, log_odds, sample_weight = self._uncertain(batch, risks)
+                own = batch.unit_weight[rows]
+                self.lightest[side] = own.min(initial=self.lightest[side])
+            labels, log_odds, weights = self._uncertain(batch, risks)
             for side, values in enumerate((log_odds[labels], log_odds[~labels])):
                 self.lowest[side] = values.min(initial=self.lowest[side])
                 self.highest[side] = values.max(initial=self.highest[side])
             bins = ((log_odds.clip(-REACH, REACH) + REACH) * BINS_PER_UNIT).astype(np.intp)
             bins += BINS * ~labels
             table += (
-                sums(bins, sample_weight, 2 * BINS),
-                sums(bins, sample_weight * log_odds, 2 * BINS),
+                sums(bins, weights, 2 * BINS),
+                sums(bins, weights * log_odds, 2 * BINS),
             )
         total = float(classes.sum())
         self.scale /= total
@@ -71,15 +71,15 @@ class _Predictions:
         filled = np.flatnonzero(table[0])
         self.binned = filled < BINS, table[1, filled] / table[0, filled], table[0, filled] / total
 
-    def sample_weight(self, batch: Cases) -> Floats:
+    def weights(self, batch: Cases) -> Floats:
         scale: Floats = np.where(batch.labels, self.scale[0], self.scale[1])
         return scale * batch.sample_weight
 
     def _uncertain(self, batch: Cases, risks: Floats) -> tuple[Bools, Floats, Floats]:
-        labels, sample_weight = batch.labels, self.sample_weight(batch)
+        labels, weights = batch.labels, self.weights(batch)
         if not (kept := (risks > 0) & (risks < 1)).all():
-            labels, risks, sample_weight = labels[kept], risks[kept], sample_weight[kept]
-        return labels, np.log(risks / (1 - risks)), sample_weight
+            labels, risks, weights = labels[kept], risks[kept], weights[kept]
+        return labels, np.log(risks / (1 - risks)), weights
 
     def rows(self) -> Iterator[tuple[Bools, Floats, Floats]]:
         return (self._uncertain(*each) for each in batches(self.dataset, self.model))
@@ -90,12 +90,12 @@ def _fit(risks: _Predictions, fits_slope: bool) -> LogisticFit | None:
     overlap = (risks.highest > risks.lowest[::-1]).all()
     if not np.isfinite(risks.lowest).all() or (fits_slope and not overlap):
         return None
-    labels, log_odds, sample_weight = risks.binned
+    labels, log_odds, weights = risks.binned
     # Both classes count alike, since the rare one decides where the fit is sure.
-    balanced = sample_weight / np.where(labels, sample_weight @ labels, sample_weight @ ~labels) / 2
+    balanced = weights / np.where(labels, weights @ labels, weights @ ~labels) / 2
     centre = float(balanced @ log_odds)
     span = float(risks.highest.max() - risks.lowest.min())
-    level = math.log((sample_weight @ labels) / (sample_weight @ ~labels))
+    level = math.log((weights @ labels) / (weights @ ~labels))
     start = LogisticFit(centre, level, 0 if fits_slope else 1, fits_slope)
     near = logistic.fit(lambda: [risks.binned], start, span) if span > 1 else None
     return (near and logistic.fit(risks.rows, near, span)) or logistic.fit(risks.rows, start, span)
@@ -126,7 +126,7 @@ def _measure(
     if dataset.fixes_prevalence:  # then more of a whole class changes nothing
         means += sum(
             influences(batch.labels, scores)
-            @ (risks.sample_weight(batch) * [batch.labels, ~batch.labels]).T
+            @ (risks.weights(batch) * [batch.labels, ~batch.labels]).T
             / risks.classes
             for batch, scores in batches(dataset, risks.model)
         )
@@ -159,13 +159,13 @@ def _observed_powers(risks: _Predictions, influences: Influence, size: int) -> t
     powers, cases = np.zeros((2, size)), 0.0
     by_cluster = np.zeros((size + 1, dataset.cluster_count or 0))
     for batch, scores in batches(dataset, risks.model):
-        sample_weight, counts = risks.sample_weight(batch), batch.repeats
-        of_rows = influences(batch.labels, scores) * sample_weight
+        weights, counts = risks.weights(batch), batch.repeats
+        of_rows = influences(batch.labels, scores) * weights
         if batch.cluster is None:
             powers += _powers(of_rows / counts, counts)
             cases += counts.sum()
         else:
-            for totals, values in zip(by_cluster, [*of_rows, sample_weight], strict=True):
+            for totals, values in zip(by_cluster, [*of_rows, weights], strict=True):
                 np.add.at(totals, batch.cluster, values)
     if cases:
         return powers, cases
@@ -181,8 +181,8 @@ def _expected_variances(risks: _Predictions, influences: Influence, line: Logist
     benchmarks/risk_intervals.py.
     """
     positive, negative = risks.lightest * risks.scale
-    labels, log_odds, sample_weight = risks.binned
-    counts, scores = sample_weight / np.where(labels, positive, negative), special.expit(log_odds)
+    labels, log_odds, weights = risks.binned
+    counts, scores = weights / np.where(labels, positive, negative), special.expit(log_odds)
     in_sample = line.at(log_odds) + math.log(negative / positive)
     powers = [
         _powers(weight * influences(np.full(len(scores), label), scores), counts * chance)

@@ -47,7 +47,7 @@ def net_benefit(
 
 
 def _prevalence(counted: Histogram) -> float:
-    return float(counted.sample_weight[0].sum() / counted.sample_weight.sum())
+    return float(counted.weights[0].sum() / counted.weights.sum())
 
 
 def _at(dataset: WeightedDataset, counted: Histogram, index: int) -> NetBenefit:
@@ -91,13 +91,13 @@ def _flagged(
 
     It is a share of that class if the prevalence is stated, and otherwise of all cases.
     """
-    inside, among = np.zeros((2, *counted.sample_weight.shape), dtype=bool)
+    inside, among = np.zeros((2, *counted.weights.shape), dtype=bool)
     inside[side, index + 1 :] = True
     among[side if dataset.fixes_prevalence else slice(None)] = True
-    usual = float(counted.squares[side].sum() / counted.sample_weight[side].sum())
+    usual = float(counted.squares[side].sum() / counted.weights[side].sum())
     part, rest = (
         proportions.amount(
-            float(counted.sample_weight[cells].sum()), float(counted.squares[cells].sum()), usual
+            float(counted.weights[cells].sum()), float(counted.squares[cells].sum()), usual
         )
         for cells in (inside, among & ~inside)
     )

@@ -51,15 +51,15 @@ def choose(fine: Histogram) -> tuple[Scale, Floats]:
         return "linear", np.array(fine.extremes)
     if fine.distinct > 2 and lowest >= 0 and (spread_out := _logarithmic(fine)):
         return spread_out
-    low, high = _bulk(fine, fine.sample_weight, TAIL)
+    low, high = _bulk(fine, fine.weights, TAIL)
     if fine.distinct == 2 or not 0 < high / 2 - low / 2 < (highest / 2 - lowest / 2) / 3:
         low, high = lowest, highest  # no outlier crowds the rest
     return "linear", round_numbers(low, high, MOST_BINS - 1)
 
 
-def _bulk(fine: Histogram, sample_weight: Floats, tail: float) -> tuple[float, float]:
+def _bulk(fine: Histogram, weights: Floats, tail: float) -> tuple[float, float]:
     """The scores between which all but the tails of each class lie."""
-    below = [np.cumsum(row) / row.sum() for row in sample_weight if row.any()]
+    below = [np.cumsum(row) / row.sum() for row in weights if row.any()]
     first = min(int(np.searchsorted(shares, tail)) for shares in below)
     last = max(int(np.searchsorted(shares, 1 - tail)) for shares in below)
     bounds = np.r_[-np.inf, fine.edges, np.inf].clip(*fine.extremes)
@@ -70,10 +70,10 @@ def _logarithmic(fine: Histogram) -> tuple[Scale, Floats] | None:
     """If half of a class would crowd at one end of a plain axis, and logarithms would help."""
     lowest, highest = fine.extremes
     scale: Scale = "log-odds" if highest <= 1 else "log"
-    low_median, high_median = _bulk(fine, fine.sample_weight, 0.5)
+    low_median, high_median = _bulk(fine, fine.weights, 0.5)
     crowds_at_one = scale == "log-odds" and 1 - high_median < (1 - lowest) / MOST_BINS
     starts = np.r_[-np.inf, fine.edges]
-    inside = fine.sample_weight * ((starts > 0) & ((starts < 1) | (scale == "log")))
+    inside = fine.weights * ((starts > 0) & ((starts < 1) | (scale == "log")))
     if not (low_median < highest / 10 or crowds_at_one) or not inside.any():
         return None
     most = DECADES if scale == "log" else DECADES * 2 / 3

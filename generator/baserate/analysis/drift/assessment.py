@@ -22,7 +22,7 @@ from baserate.metrics.intervals import LEVEL, Estimate
 
 Movement = Literal["rose", "fell", "steady"]  # steady: no drift was shown
 Cause = Literal["prevalence", "model", "both", "unclear"]
-POSITIVE, NEGATIVE = 0, 1  # indices in a pair
+POSITIVE, NEGATIVE = 0, 1  # a table's rows
 FALSE_CLAIMS = 1 - LEVEL  # of steady files, over all measures and models
 MINOR_PART = 0.2  # of a fall in precision: a cause that explains less is not named
 MOST_WINDOWS, WINDOW_POSITIVES = 26, 10  # for drawing
@@ -32,13 +32,13 @@ AUTOCORRELATION = 0.5  # from one period to the next, of spikes that are not yet
 
 @dataclass(frozen=True, eq=False)
 class PeriodCounts:
-    """One entry for each period, in order, all on one scale. Each pair is positives, negatives."""
+    """A column for each period, in order, all on one scale. The rows are positives, negatives."""
 
     starts: Sequence[str] | Sequence[int]
-    cases: tuple[Floats, Floats]
-    effective: tuple[Floats, Floats]  # how many equally weighted cases would tell as much
-    raised: tuple[Floats, Floats] | None  # at or past the threshold; None without one
-    reviewed: tuple[Floats, Floats] | None  # of those, within the capacity
+    cases: Floats
+    effective: Floats  # how many equally weighted cases would tell as much
+    raised: Floats | None  # at or past the threshold; None without one
+    reviewed: Floats | None  # of those, within the capacity
 
 
 @dataclass(frozen=True)

@@ -82,16 +82,13 @@ def period_counts(
     def joined(tables: Sequence[Floats]) -> Floats:
         return np.hstack([table[:, present] for table, present in zip(tables, codes, strict=True)])
 
-    def pair(table: Floats) -> tuple[Floats, Floats]:
-        return table[0], table[1]
-
     sample_weight = joined([dataset.totals.by_period for dataset, _ in parts])
     squares = joined([dataset.totals.squares_by_period for dataset, _ in parts])
     found = [each for _, each in parts if each]
     return PeriodCounts(
         starts=[starts[code] for code in np.concatenate(codes)],
-        cases=pair(sample_weight * scale),
-        effective=pair(effective_size(sample_weight, squares)),
-        raised=pair(joined([each.raised for each in found]) * scale) if found else None,
-        reviewed=pair(joined([each.reviewed for each in found]) * scale) if found else None,
+        cases=(sample_weight * scale),
+        effective=(effective_size(sample_weight, squares)),
+        raised=(joined([each.raised for each in found]) * scale) if found else None,
+        reviewed=(joined([each.reviewed for each in found]) * scale) if found else None,
     )

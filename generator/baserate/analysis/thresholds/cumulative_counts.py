@@ -20,46 +20,40 @@ class CumulativeCounts:
         self.dataset, self.column, self.queue, self.folds = dataset, column, queue, folds
         self.thresholds = np.r_[FLAG_NOTHING, dataset.scan.thresholds[column]]
         shape = (2, folds, len(self.thresholds) + 1)  # class, fold, threshold index
-        self.sample_weight = np.zeros(shape)
+        self.weights = np.zeros(shape)
         self.spent = np.zeros(shape)  # if flagged
         self.missed = np.zeros(shape[1:])  # if left
 
     def add(self, block: Block) -> None:
-        options, size = self.dataset.options, self.sample_weight.shape[2]
+        options, size = self.dataset.options, self.weights.shape[2]
         start = 0 if self.folds == 1 or block.fold is None else block.fold * np.intp(size)
         cells = start + (block.bin_index[:, self.column] >> 1) + 1
-        sample_weight = (
+        weights = (
             block.sample_weight
             if self.queue is None
             else block.sample_weight * self.queue.share(block, self.column)
         )
-        add_by_class(self.sample_weight, block, cells, sample_weight)
+        add_by_class(self.weights, block, cells, weights)
         if not options.has_costs:
             return
-        add_by_class(self.spent, block, cells, sample_weight * block.cost_if_flagged(options))
+        add_by_class(self.spent, block, cells, weights * block.cost_if_flagged(options))
         rows = np.flatnonzero(block.labels)
         positives, cells = block.take(rows), cells[rows]
         cost = positives.cost_if_left(options)
-        np.add.at(self.missed.reshape(-1), cells, sample_weight[rows] * cost)
+        np.add.at(self.missed.reshape(-1), cells, weights[rows] * cost)
         never = cells - cells % size + size - 1
-        np.add.at(
-            self.missed.reshape(-1), never, (positives.sample_weight - sample_weight[rows]) * cost
-        )
+        np.add.at(self.missed.reshape(-1), never, (positives.sample_weight - weights[rows]) * cost)
 
     def candidates(self, without_fold: int | None = None) -> Candidates:
-        class_totals, kept = self.dataset.totals, np.arange(self.folds) != without_fold
-        totals = (
-            class_totals.sample_weight
-            if without_fold is None
-            else class_totals.by_fold[:, kept].sum(axis=1)
-        )
+        kept, whole = np.arange(self.folds) != without_fold, self.dataset.totals
+        totals = whole.sample_weight if without_fold is None else whole.by_fold[:, kept].sum(axis=1)
         scale = np.array(self.dataset.scale_for(*totals))[:, np.newaxis]
 
         def flagged(table: Floats) -> Floats:
             running: Floats = np.cumsum(table[:, kept, :-1].sum(axis=1), axis=1) * scale
             return running
 
-        tp, fp = flagged(self.sample_weight)
+        tp, fp = flagged(self.weights)
         cost = None
         if self.dataset.options.has_costs:
             left = np.cumsum(self.missed[kept].sum(axis=0)[:0:-1])[::-1]

@@ -166,22 +166,22 @@ def _true_negatives() -> slice:
 
 
 def _cases(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> BayesianBootstrap:
-    bootstrap, sample_weight, squares = BayesianBootstrap(_size(rules)), np.zeros(3), np.zeros(3)
+    bootstrap, weights, squares = BayesianBootstrap(_size(rules)), np.zeros(3), np.zeros(3)
     for block, table in _positive_or_raised(dataset, rules):
         bootstrap.add(table, block.repeats)
-        sample_weight[0] += block.sample_weight[~block.labels].sum()
+        weights[0] += block.sample_weight[~block.labels].sum()
         squares[0] += (block.sample_weight * block.unit_weight)[~block.labels].sum()
-    sample_weight[:1] = net(dataset.totals.sample_weight[1:], sample_weight[:1])
+    weights[:1] = net(dataset.totals.sample_weight[1:], weights[:1])
     squares[:1] = net(dataset.totals.squares[1:], squares[:1])
     if whole := dataset.whole:
-        sample_weight[1:] = net(whole.totals.sample_weight, dataset.totals.sample_weight)
+        weights[1:] = net(whole.totals.sample_weight, dataset.totals.sample_weight)
         squares[1:] = net(whole.totals.squares, dataset.totals.squares)
     # Each of these three groups becomes as many equal units as have its total and its variance.
     kinds = np.zeros((_size(rules), 3))
     kinds[_true_negatives(), 0], kinds[OUTSIDE, 1:] = 1, np.eye(2)
-    present = (sample_weight > 0) & (squares > 0)
-    weight = squares[present] / sample_weight[present]
-    bootstrap.add(kinds[:, present] * weight, sample_weight[present] / weight)
+    present = (weights > 0) & (squares > 0)
+    weight = squares[present] / weights[present]
+    bootstrap.add(kinds[:, present] * weight, weights[present] / weight)
     return bootstrap
 
 

@@ -32,3 +32,17 @@ def total_cost(point: OperatingPoint, miss: float, false_alarm: float) -> float:
 def break_even_risk(miss: float, false_alarm: float) -> float:
     """The probability of being positive from which flagging a case is the cheaper choice."""
     return false_alarm / (false_alarm + miss)
+
+
+def convex_hull(curve: Curve) -> Curve:
+    """The ROC convex hull: the same cases, with the scores inside each dent of the curve tied."""
+    kept: list[tuple[float, float]] = []
+    for tp, fp in zip(*counts(curve), strict=True):
+        while len(kept) > 1:
+            (first_tp, first_fp), (last_tp, last_fp) = kept[-2:]
+            if (last_tp - first_tp) * (fp - first_fp) > (tp - first_tp) * (last_fp - first_fp):
+                break
+            kept.pop()
+        kept.append((tp, fp))
+    positives, negatives = np.diff(kept, axis=0).T
+    return Curve.from_counts(-np.arange(len(positives)), positives, negatives)

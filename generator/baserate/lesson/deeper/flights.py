@@ -3,6 +3,7 @@
 import calendar
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,7 @@ from numpy.typing import NDArray
 from baserate import Curve, Estimate, Evaluation, OperatingPoint, evaluate
 from baserate.charts import Axis, Chart, Colour, standard_chart
 from baserate.lesson import drawing
-from baserate.lesson.deeper.days import Day, days_of
-from baserate.lesson.deeper.time import queue
+from baserate.lesson.deeper.time import Day, days_of, queue
 from baserate.lesson.source import PROJECT
 
 FILE = PROJECT / "docs" / "data" / "flights.csv.gz"
@@ -21,6 +21,7 @@ LABEL, MODELS = "cancelled", ("logistic", "trees")
 ASSUMED: dict[str, Any] = {"miss_cost": 20, "review_cost": 1, "capacity": 50}
 GROUPS = {"time": "date", "by": "origin"}
 WORST_DAYS = 5
+BANNER = Path(__file__).with_name("sample_banner.html")
 
 
 @dataclass(frozen=True)
@@ -155,3 +156,9 @@ def gain(result: Flights) -> Chart:
     chart = drawing.interval_rows(rows, axis, Colour.COST, "")
     chart.reference(x=0)
     return chart
+
+
+def files(flights: Flights) -> dict[str, str]:
+    """The sample report. It gains only a way back, and the theme that the reader chose."""
+    banner = BANNER.read_text(encoding="utf-8")
+    return {"sample-report.html": flights.by_day.to_html().replace("<main>", f"{banner}<main>", 1)}

@@ -12,7 +12,6 @@ from baserate.formats import fine_pct
 from baserate.lesson.arithmetic import Floats, bell_curves
 from baserate.lesson.arithmetic.diagnostics import expected_point
 from baserate.lesson.deeper import splits
-from baserate.lesson.deeper.days import Day, days_of
 from baserate.lesson.drawing import share_axis
 
 SEED = 0
@@ -27,6 +26,24 @@ MEAN_DELAY = 30  # days until a miss is reported; the delay is exponential
 RECENT_DAYS = 30
 MATURE_SHARE = 0.95  # of the labels, before a day is worth scoring
 SHOPS_SHOWN = 36
+
+
+@dataclass(frozen=True)
+class Day:
+    start: str
+    cases: float
+    positives: float
+    raised: float
+    reviewed: float
+    catches: float
+
+
+def days_of(result: Evaluation) -> list[Day]:
+    """Of its first model, which must have a threshold."""
+    return [
+        Day(str(day.start), day.cases, day.positives, day.raised or 0, day.alerts or 0, day.tp or 0)
+        for day in result.models[0].periods
+    ]
 
 
 @dataclass(frozen=True)

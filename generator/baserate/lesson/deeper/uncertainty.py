@@ -10,7 +10,6 @@ from baserate.charts import Axis, Chart, Colour
 from baserate.lesson import drawing
 from baserate.lesson.arithmetic import Floats, bell_curves, sampling_error
 from baserate.lesson.arithmetic.sampling_error import LEVEL, UPPER, Z, cases_needed, delong_se
-from baserate.lesson.deeper import simulation
 
 SEED = 0
 REPEATS = 2_000
@@ -100,7 +99,7 @@ def _proportion_coverage(truth: float, trials: int, random: np.random.RandomStat
 
 def _size(positives: int, negatives: int, random: np.random.RandomState) -> Size:
     mean, prevalence = bell_curves.mean_for(ROC_AUC), positives / (positives + negatives)
-    samples = simulation.draw(mean, positives, negatives, REPEATS, random)
+    samples = sampling_error.draw(mean, positives, negatives, REPEATS, random)
     roc_auc, ap, se = samples.roc_auc(), samples.average_precision(), samples.delong_se()
     true_ap = bell_curves.curve(mean, prevalence=prevalence).average_precision()
     false_positive_rate = bell_curves.false_positive_rate(ROC_AUC, RECALL)

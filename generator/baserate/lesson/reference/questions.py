@@ -6,8 +6,8 @@ import numpy as np
 
 from baserate import Curve, OperatingPoint
 from baserate.lesson.arithmetic import diagnostics
-from baserate.lesson.arithmetic.hull import convex_hull
 from baserate.lesson.arithmetic.ranking import ranked
+from baserate.lesson.arithmetic.thresholds import convex_hull
 from baserate.lesson.inputs import Inputs
 
 FOLDS = 10

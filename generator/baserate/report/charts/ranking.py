@@ -3,16 +3,18 @@
 import numpy as np
 
 from baserate import formats
+from baserate.arrays import Floats
 from baserate.charts.axis import Axis
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
+from baserate.metrics.curve import Curve
 from baserate.metrics.point import precision_at
-from baserate.report.charts import curves
 from baserate.report.charts.model_styles import ModelStyles, fitted_share, power_below
 from baserate.report.results import Model, Results
 
 RECALL = Axis("Recall", 0, 1, formats.fine_pct)
 SETTLED_RECALL = 0.05  # short of it, a curve rests on a few cases and must not set an axis
+MAX_POINTS = 600
 
 
 def _mark_rates(chart: Chart, styles: ModelStyles, result: Results) -> None:
@@ -27,14 +29,14 @@ def roc(result: Results) -> Chart:
     chart = styles.chart(Axis("False positive rate", 0, 1, formats.fine_pct), RECALL)
     chart.reference([0, 1], [0, 1], "chance")
     for model in result.models:
-        styles.line(chart, model, *curves.roc_points(model._plots.curve))
+        styles.line(chart, model, *roc_points(model._plots.curve))
     _mark_rates(chart, styles, result)
     return chart
 
 
 def roc_log(result: Results) -> Chart:
     styles = ModelStyles(result, Colour.ROC)
-    lines = (curves.roc_points(model._plots.curve) for model in result.models)
+    lines = (roc_points(model._plots.curve) for model in result.models)
     marked = [
         x.operating_point.fp / result.period.negatives for x in result.models if x.operating_point
     ]
@@ -42,14 +44,14 @@ def roc_log(result: Results) -> Chart:
     chart = styles.chart(Axis("False positive rate", low, 1, formats.fine_pct, log=True), RECALL)
     chart.reference(np.geomspace(low, 1), np.geomspace(low, 1), "chance")
     for model in result.models:
-        styles.line(chart, model, *curves.log_roc_points(model._plots.curve, low))
+        styles.line(chart, model, *log_roc_points(model._plots.curve, low))
     _mark_rates(chart, styles, result)
     return chart
 
 
 def pr(result: Results) -> Chart:
     styles, prevalence = ModelStyles(result, Colour.PR), result.period.prevalence
-    lines = [curves.pr_steps(model._plots.curve) for model in result.models]
+    lines = [pr_steps(model._plots.curve) for model in result.models]
     marked = [
         (model, point.recall.value or 0, point.precision.value)
         for model in result.models
@@ -103,3 +105,29 @@ def distributions(result: Results, model: Model) -> Chart:
     columns = scores.edges[:-1], scores.edges[1:], *shares
     chart.set_data({name: column.tolist() for name, column in zip(names, columns, strict=True)})
     return chart
+
+
+def thinned(length: int) -> slice | list[int]:
+    """Which points of a long curve to draw: spread evenly, and densely at the top of the list."""
+    if length <= MAX_POINTS:
+        return slice(None)
+    spaced = np.linspace(1, length, MAX_POINTS // 2), np.geomspace(1, length, MAX_POINTS // 2)
+    return sorted({round(index) - 1 for index in np.concatenate(spaced)})
+
+
+def roc_points(curve: Curve) -> tuple[Floats, Floats]:
+    x, y = curve.roc_points()
+    return x[keep := thinned(len(x))], y[keep]
+
+
+def pr_steps(curve: Curve) -> tuple[Floats, Floats]:
+    recall, precision = (each[1::2][thinned(len(each) // 2)] for each in curve.pr_steps())
+    return np.r_[0, recall].repeat(2)[1:-1], precision.repeat(2)
+
+
+def log_roc_points(curve: Curve, low: float) -> tuple[Floats, Floats]:
+    # A tie is a straight line on the plain axis, and so a bend on this one.
+    (x, y), fill = roc_points(curve), np.geomspace(low, 1, 60)
+    x, y = np.r_[x, fill], np.r_[y, np.interp(fill, x, y)]
+    order = [index for index in np.lexsort((y, x)) if x[index] >= low]
+    return x[order], y[order]

@@ -7,7 +7,7 @@ from baserate.charts.axis import Axis
 from baserate.charts.canvas import Canvas
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
-from baserate.report.charts import curves
+from baserate.report.charts import ranking
 from baserate.report.charts.model_styles import ModelStyles, fitted, in_a_period
 from baserate.report.results import Model, Results
 
@@ -62,7 +62,7 @@ def _against_alerts(result: Results, costs: bool) -> Chart:
         candidates, point = model._plots.candidates, model.operating_point
         values = candidates.cost if costs and candidates.cost is not None else candidates.tp
         shown = np.arange(len(values))[: np.searchsorted(candidates.alerts, right) + 1]
-        keep = shown[curves.thinned(len(shown))]
+        keep = shown[ranking.thinned(len(shown))]
         if point:  # or the thinned line could pass its diamond by
             keep = np.union1d(keep, np.argmin(abs(candidates.alerts - point.tp - point.fp)))
         x, y = candidates.alerts[keep], values[keep]

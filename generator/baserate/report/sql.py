@@ -1,4 +1,4 @@
-"""Writes the query.
+"""The SQL that shrinks a table too large for one machine into a file for the report.
 
 Rows that agree in everything but their scores form a cell. Grouping a cell by several rounded
 scores at once would leave nearly every row apart, so each model's negatives are counted alone,
@@ -12,12 +12,46 @@ from textwrap import indent
 
 from baserate.analysis.options import Options
 from baserate.errors import InputError, flag
-from baserate.report.sql.dialects import Dialect
 
 BUCKETS = 50  # random clusters, where several models have neither periods nor clusters
 # Powers of ten are exact floats up to 22 places, and a float near one holds 15.
 MOST_PLACES, MOST_PLACES_NEAR_ONE = 22, 15
 KEPT_ROLES = ("cluster", "by", "weight", "false_alarm_cost", "review_cost")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How an engine quotes, so that a name or a label is never read as SQL."""
+
+    name_quote: str
+    text_escapes: dict[str, str]
+    expands: tuple[str, ...] = ()  # what the engine replaces even inside quotes and comments
+
+    def name(self, name: str) -> str:
+        if not name:
+            raise InputError("a name is empty. Give the name of each table and column")
+        quote = self.name_quote
+        return quote + self.checked(name).replace(quote, quote * 2) + quote
+
+    def table(self, dotted: str) -> str:
+        return ".".join(map(self.name, dotted.split(".")))
+
+    def text(self, text: str) -> str:
+        return "'" + self.checked(text).translate(str.maketrans(self.text_escapes)) + "'"
+
+    def checked(self, text: str) -> str:
+        """A line break would end a comment, and the rest would run."""
+        if not text.isprintable() or any(mark in text for mark in self.expands):
+            raise InputError(
+                f"{text!r} holds characters that cannot be quoted in a query. Rename it in a view"
+            )
+        return text
+
+
+DIALECTS = {
+    "duckdb": Dialect('"', {"'": "''"}),
+    "spark": Dialect("`", {"'": "\\'", "\\": "\\\\"}, expands=("${",)),
+}
 
 
 @dataclass(frozen=True)
