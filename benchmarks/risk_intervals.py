@@ -28,13 +28,13 @@ class Design:
     clusters: int = 0
     prevalence_sd: float = 0.5  # the spread of a cluster's log prevalence
     shift: float = 0  # these two spoil the risks' log-odds
-    stretch: float = 1
+    slope: float = 1
     hidden: float = 0  # share of the positives that score like negatives
 
 
 DESIGNS = {
     "Independent cases": Design(),
-    "Risks too high and too extreme": Design(shift=3, stretch=1.5),
+    "Risks too high and too extreme": Design(shift=3, slope=1.5),
     "A tenth of positives score like negatives": Design(hidden=0.1),
     "1 negative in 10, `--prevalence`": Design(kept=0.1),
     "1 negative in 10, `--weight`": Design(kept=0.1, by_weight=True),
@@ -49,7 +49,7 @@ DESIGNS = {
 
 def log_odds(design: Design, scores: np.ndarray) -> np.ndarray:
     true = special.logit(PREVALENCE) + LIFT * scores - LIFT**2 / 2
-    return design.shift + design.stretch * true
+    return design.shift + design.slope * true
 
 
 @cache
@@ -178,18 +178,18 @@ def period_counts(days: Days, seed: int) -> PeriodCounts:
     flagged = special.ndtr(lifts - THRESHOLD)
     counts = random.poisson([means * flagged, means * (1 - flagged)])  # by flag, class and period
     cells = np.repeat(np.arange(counts.size), counts.ravel()) if days.weight_spread else None
-    mass = squares = counts.astype(float)
+    weights = squares = counts.astype(float)
     if cells is not None:
         weights = skewed(random, days.weight_spread, len(cells))
-        mass, squares = (
+        weights, squares = (
             np.bincount(cells, weights**power, counts.size).reshape(counts.shape)
             for power in (1, 2)
         )
-    effective = mass.sum(axis=0) ** 2 / squares.sum(axis=0).clip(1e-9)
-    mass = mass * [[1], [1 / days.kept]]
-    room = days.capacity * np.median(mass[0].sum(axis=0)).clip(1)
-    reviewed = mass[0] * np.minimum(room / mass[0].sum(axis=0).clip(1e-9), 1)
-    tables = mass.sum(axis=0), effective, mass[0], reviewed
+    effective = weights.sum(axis=0) ** 2 / squares.sum(axis=0).clip(1e-9)
+    weights = weights * [[1], [1 / days.kept]]
+    room = days.capacity * np.median(weights[0].sum(axis=0)).clip(1)
+    reviewed = weights[0] * np.minimum(room / weights[0].sum(axis=0).clip(1e-9), 1)
+    tables = weights.sum(axis=0), effective, weights[0], reviewed
     return PeriodCounts(range(size), *map(tuple, tables))
 
 

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas
 import pytest
 from sklearn import metrics
 
@@ -101,6 +102,14 @@ def test_the_lines_to_draw_are_scikit_learns(seed):
     recall, precision = curve.pr_steps()
     ap = metrics.average_precision_score(labels, scores, **given)
     assert np.trapezoid(precision, recall) == pytest.approx(ap)
+
+
+def test_the_formulas_take_numbers_lists_and_series():
+    assert np.isnan(precision_at(0, 0, 0.1)) and type(precision_at(1, 0, 0.1)) is float
+    assert precision_at([0, 1], pandas.Series([0.5, 0]), 0.1).tolist() == [0, 1]
+    ends = np.array([wilson_interval(0.5, 10), wilson_interval(0.2, 30)])
+    assert pytest.approx(ends) == np.array(wilson_interval([0.5, 0.2], [10, 30])).T
+    assert logit_interval([0.5], [0])[1].tolist() == [0.5]
 
 
 def test_bayes_rule_gives_the_precision_of_the_counts():

@@ -230,6 +230,23 @@ def test_a_scenario_in_a_subfolder_keeps_its_ids_and_other_scripts_are_left_alon
     assert "scenarios/q 1/model/model.py, line 2" in baserate("build", tiny).stderr
 
 
+def test_a_package_is_one_scenario_and_a_subfolder_hides_nothing(tiny):
+    (tiny / "scenarios/model.py").unlink()
+    files = {
+        "model/__init__.py": "from . import model\ndef run(): return {'n': 1000 * model.run()}",
+        "model/model.py": "def run(): return 7",
+        "q/other.py": "from scenarios.model import (\n  run,\n)",
+        "tools/make_figures.py": "1 / 0",
+        "tools.py": "",
+        "tools/extra.py": "def run(): return 1 / 0",
+        "scripts/make_figures.py": "1 / 0",
+    }
+    write(tiny / "scenarios", files)
+    write(tiny, {"templates/index.md": "{{ model.n | whole }} {{ other.n | whole }}"})
+    assert baserate("build", tiny).exit_code == 0
+    assert (tiny / "site/index.html").read_text().count(">7,000<") == 2
+
+
 def test_a_link_to_a_number_that_is_gone_shows_its_last_value(tiny):
     assert baserate("build", tiny, "-o", tiny / "old").exit_code == 0
     edit(tiny / "mkdocs.yml", "baserate", "{baserate: {published: [list.txt, old/numbers.json]}}")

@@ -160,7 +160,7 @@ class Slice:
 
 @dataclass(frozen=True, eq=False)
 class Plots:
-    """What the charts need beyond the JSON. No statistic reads it."""
+    """What the charts and the warnings need beyond the JSON."""
 
     curve: Curve  # of one period; with --lower-is-positive, of the negated scores
     candidates: Candidates  # per period, under its capacity; thresholds in the user's units

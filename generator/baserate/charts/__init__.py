@@ -1,6 +1,7 @@
 """The drawing kit, which knows no classifier. Only the names listed here are public."""
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
 from baserate.charts.axis import Axis
 from baserate.charts.canvas import Canvas
@@ -9,18 +10,13 @@ from baserate.charts.style import Colour
 
 __all__ = ["Axis", "Canvas", "Chart", "Colour", "standard_chart"]
 
-# `standard_chart` is the report's, and is only offered here. It loads when it is asked for, so that
-# a site on another subject imports no analysis.
-if TYPE_CHECKING:
-    from baserate.report.charts.standard import standard_chart
-else:
 
-    def __getattr__(name: str) -> Any:
-        if name != "standard_chart":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from baserate.report.charts.standard import standard_chart
+def __getattr__(name: str) -> Any:
+    """`standard_chart` is the report's, and loads only if it is asked for by this public name."""
+    if name != "standard_chart":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module("baserate.report.charts.standard").standard_chart
 
-        return standard_chart
 
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

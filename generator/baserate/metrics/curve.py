@@ -246,13 +246,13 @@ class Curve:
         return recall.repeat(2)[1:-1], self._steps.precision.repeat(2)
 
     def cheapest(
-        self, miss_cost: float, false_alarm_cost: float, capacity: float = math.inf
+        self, miss_cost: float, false_alarm_cost: float, capacity: float | None = None
     ) -> OperatingPoint:
         """The threshold with the lowest total cost on these cases. Of equals, the highest wins.
 
         Args:
             miss_cost, false_alarm_cost: Of each false negative, and of each false positive.
-            capacity: The most alerts to allow.
+            capacity: The most alerts to allow, if there is a limit.
 
         Returns:
             An `OperatingPoint`, whose threshold is infinite if it is best to flag nothing.
@@ -261,6 +261,7 @@ class Curve:
             >>> curve.cheapest(5, 1).threshold, curve.cheapest(5, 1, capacity=2).threshold
             (0.4, 0.8)
         """
+        capacity = math.inf if capacity is None else capacity
         if not (0 <= miss_cost < math.inf and 0 <= false_alarm_cost < math.inf and capacity >= 0):
             raise InputError("the costs must be finite, and they and the capacity 0 or more")
         steps = self._steps

@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
-from baserate.arrays import Bools, Floats
+from baserate.arrays import Bools, Floats, number_or_array
 from baserate.errors import InputError
 from baserate.metrics.curve import Curve, steps
-from baserate.metrics.point import Rate
+from baserate.metrics.validation import as_amounts, as_shares
 
 LEVEL = 0.95
 UPPER = (1 + LEVEL) / 2
@@ -37,64 +39,75 @@ class Estimate:
     high: float | None = None
 
 
+def degrees_of(sample_size: float) -> float:
+    """The degrees of freedom of a variance from this many units, which may be a fraction."""
+    return max(sample_size - 1, 1)
+
+
 def t_quantile(degrees: float) -> float:
     return float(special.stdtrit(degrees, UPPER))
 
 
-def wilson_interval(share: Rate, trials: float) -> tuple[Rate, Rate]:
+def wilson_interval(share: ArrayLike, trials: ArrayLike) -> tuple[Any, Any]:
     """Wilson's (1927) 95% score interval for a `share` of this many independent `trials`.
 
     It holds each p for which |share − p| ≤ z √(p(1 − p) / trials), and so has some width even at a
-    share of 0 or 1. The share is a number or a numpy array.
+    share of 0 or 1. Each argument is a number or a column.
 
     Returns:
         The low and the high end.
 
     Examples:
-        >>> [round(float(end), 3) for end in baserate.wilson_interval(0.9, 10)]
+        >>> [round(end, 3) for end in baserate.wilson_interval(0.9, 10)]
         [0.596, 0.982]
     """
-    if not (trials > 0 and np.all((share >= 0) & (share <= 1))):
-        raise InputError("a share must be from 0 to 1, and its trials above 0")
-    pull = Z**2 / trials
+    share = as_shares(share, "share")
+    if not as_amounts(np.atleast_1d(trials), "trials").all():
+        raise InputError("trials must be above 0")
+    pull = Z**2 / np.asarray(trials, dtype=np.float64)
     centre = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+    low, high = np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+    return number_or_array(low), number_or_array(high)
 
 
-def logit_interval(value: Rate, margin: Rate) -> tuple[Rate, Rate]:
+def logit_interval(value: ArrayLike, margin: ArrayLike) -> tuple[Any, Any]:
     """An interval that stays between 0 and 1, for a `value` with this `margin` of error.
 
     By the delta method, its ends have the log-odds of the value ± margin / (value (1 − value)).
-    It assumes that the log-odds are about normal. Each argument is a number or a numpy array.
+    It assumes that the log-odds are about normal. Each argument is a number or a column.
 
     Returns:
         The low and the high end.
 
     Examples:
-        >>> [round(float(end), 3) for end in baserate.logit_interval(0.95, 0.06)]
+        >>> [round(end, 3) for end in baserate.logit_interval(0.95, 0.06)]
         [0.843, 0.985]
     """
-    if not np.all((value > 0) & (value < 1) & (margin >= 0)):
-        raise InputError("a value must be above 0 and below 1, and its margin 0 or more")
+    value = as_shares(value, "value")
+    margin = as_amounts(np.atleast_1d(margin), "margin").reshape(np.shape(margin))
+    if not np.all(value * (1 - value)):
+        raise InputError("a value of exactly 0 or 1 has no log-odds")
     centre, half = special.logit(value), margin / (value * (1 - value))
-    return special.expit(centre - half), special.expit(centre + half)
+    low, high = special.expit(centre - half), special.expit(centre + half)
+    return number_or_array(low), number_or_array(high)
 
 
 def proportion(share: float, trials: float) -> Estimate:
-    return Estimate(share, *map(float, wilson_interval(share, trials)))
+    return Estimate(share, *wilson_interval(share, trials))
 
 
 def roc_auc_interval(value: float, se: float, sample_size: float) -> Estimate:
     """The logit interval with a margin of t · se. The sample size gives t's degrees of freedom.
 
-    A sample with no spread (perfect separation, or one score for all) has a standard error of
-    zero. That is not certainty, so each case then counts as one trial of a proportion.
+    A sample with no spread (perfect separation, or one score for all) has a standard error of zero.
+    That is not certainty, so each case then counts as one trial of a proportion. The combination is
+    our own, and checked in benchmarks/intervals.py.
     """
     if se < 1e-12 or not 0 < value < 1:
         return proportion(value, sample_size)
-    margin = t_quantile(max(sample_size - 1, 1)) * se
-    return Estimate(value, *map(float, logit_interval(value, margin)))
+    margin = t_quantile(degrees_of(sample_size)) * se
+    return Estimate(value, *logit_interval(value, margin))
 
 
 def add_pseudo_observation(interval: Estimate, se: float, cases: float) -> Estimate:
@@ -125,7 +138,7 @@ def ap_interval(value: float, positives: float, margin: float = 0) -> Estimate:
     if value > 1 - 1e-12:
         return proportion(value, positives)
     margin = max(Z * math.sqrt(value * (1 - value) / positives), margin)
-    return Estimate(value, *map(float, logit_interval(value, margin)))
+    return Estimate(value, *logit_interval(value, margin))
 
 
 def difference(value: float, margin: float) -> Estimate:
@@ -162,7 +175,9 @@ def roc_auc_influence(curve: Curve, labels: Bools, scores: Floats) -> Floats:
 def ap_influence(curve: Curve, labels: Bools, scores: Floats) -> Floats:
     """The empirical influence of each case on AP: its derivative by the case's weight.
 
-    A case changes the precision of every step at or below it; a positive also adds a term.
+    Each step at or below the case adds gained · FP / alerts² for a positive, or −gained · TP /
+    alerts² for a negative. A positive also adds its own precision − AP. All is over the positives'
+    total.
     """
     table = steps(curve)
     above = np.searchsorted(-table.thresholds, -scores, side="left")

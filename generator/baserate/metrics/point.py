@@ -1,34 +1,34 @@
 """The confusion matrix at one threshold, and the rates read from it."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from baserate.arrays import Floats
-from baserate.errors import InputError
-
-Rate = TypeVar("Rate", float, Floats)
+from baserate.arrays import number_or_array
+from baserate.metrics.validation import as_shares
 
 
 def ratio(top: float, bottom: float) -> float | None:
     return top / bottom if bottom else None
 
 
-def precision_at(recall: Rate | float, false_positive_rate: Rate | float, prevalence: Rate) -> Rate:
+def precision_at(recall: ArrayLike, false_positive_rate: ArrayLike, prevalence: ArrayLike) -> Any:
     """Bayes' rule: the precision of a `recall` and a `false_positive_rate` at a `prevalence`.
 
     It assumes that the two rates stay as they are when the prevalence changes. Each argument is a
-    number or a numpy array.
+    number or a column, and so is the result. It is NaN where nothing is flagged.
 
     Examples:
         >>> round(baserate.precision_at(0.9, 0.1, 0.01), 3)
         0.083
     """
-    if not all(np.all((x >= 0) & (x <= 1)) for x in (recall, false_positive_rate, prevalence)):
-        raise InputError("each rate must be from 0 to 1")
-    true_positives = prevalence * recall
-    return true_positives / (true_positives + (1 - prevalence) * false_positive_rate)
+    share = as_shares(prevalence, "prevalence")
+    tp = share * as_shares(recall, "recall")
+    fp = (1 - share) * as_shares(false_positive_rate, "false_positive_rate")
+    with np.errstate(invalid="ignore"):
+        return number_or_array(tp / (tp + fp))
 
 
 @dataclass(frozen=True)

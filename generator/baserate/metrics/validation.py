@@ -82,6 +82,13 @@ def as_amounts(values: ArrayLike, name: str) -> Floats:
     return array
 
 
+def as_shares(values: ArrayLike, name: str) -> Floats:
+    """One number from 0 to 1, or a column of them."""
+    array = as_floats(np.atleast_1d(values), name)
+    require((array >= 0) & (array <= 1), array, name, "from 0 to 1")
+    return array.reshape(np.shape(values))
+
+
 def as_labels(values: ArrayLike) -> Bools:
     """True for a positive. Takes booleans, 0/1 and -1/1."""
     array = as_vector(values, "labels")

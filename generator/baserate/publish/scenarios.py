@@ -24,7 +24,9 @@ from baserate.publish import figures
 from baserate.publish.errors import BuildError, Faults, cause
 
 PACKAGE = "scenarios"  # a folder's name in imports, as in `from scenarios import model`
-_SCENARIO = re.compile(rb"^(?:\xef\xbb\xbf)?def (run|files)\b", re.M)
+_RUN_OR_FILES = re.compile(
+    rb"^(\xef\xbb\xbf)?(def |from \S+ import (\([^)]*\b|.*\b)|(?=\w+ =))(run|files)\b", re.M
+)
 
 
 def _import_folder(folder: Path) -> ModuleType:
@@ -38,21 +40,33 @@ def _import_folder(folder: Path) -> ModuleType:
     return sys.modules[PACKAGE]
 
 
-def _find_modules(folder: Path) -> dict[str, list[Path]]:
-    """By name, each module's path from the folder, or every path if several have that name.
+def _is_scenario(file: Path) -> bool:
+    """Judged from its text, so that no other script is run by being imported."""
+    return file.is_file() and bool(_RUN_OR_FILES.search(file.read_bytes()))
 
-    A file in a subfolder counts only if it is a scenario or has one's figures, so that no other
-    script is run by being imported. A file at the top hides any of its name below.
-    """
-    top = {each.name: each.ispkg for each in pkgutil.iter_modules([str(folder)])}
+
+def _in_subfolders(folder: Path) -> Iterator[Path]:
+    """The Python files below it, but not within a folder whose name is itself a module's."""
+    for sub in sorted(folder.glob("[!_]*/")):
+        is_module = sub.with_suffix(".py").exists() or _is_scenario(sub / "__init__.py")
+        if "." not in sub.name and not is_module:
+            yield from (file for file in sorted(sub.glob("[!_]*.py")) if "." not in file.stem)
+            yield from _in_subfolders(sub)
+
+
+def _find_modules(folder: Path) -> dict[str, list[Path]]:
+    """By name, each module's path from the folder, or every path if several have that name."""
+    modules = {each.name: [Path(each.name)] for each in pkgutil.iter_modules([str(folder)])}
+    at_top = {x for x in modules if not (folder / x).is_dir() or (folder / f"{x}.py").exists()}
+    at_top |= {x for x in modules if _is_scenario(folder / x / "__init__.py")}
+    files = list(_in_subfolders(folder))
+    scenarios = set(filter(_is_scenario, files))
+    figures = {f"{name}_figures" for name in (*at_top, *(file.stem for file in scenarios))}
     nested: dict[str, list[Path]] = {}
-    for file in sorted(folder.glob("*/**/[!_.]*.py")):
-        path = file.relative_to(folder).with_suffix("")
-        is_searched = not any(re.search(r"^_|\.", name) for name in path.parts)
-        if is_searched and (path.name.endswith("_figures") or _SCENARIO.search(file.read_bytes())):
-            nested.setdefault(path.name, []).append(path)
-    at_top = {name: [Path(name)] for name in top}
-    return at_top | nested | {name: at_top[name] for name in top if not top[name]}
+    for file in files:
+        if file.stem not in at_top and (file in scenarios or file.stem in figures):
+            nested.setdefault(file.stem, []).append(file.relative_to(folder).with_suffix(""))
+    return modules | nested
 
 
 class Scenarios:

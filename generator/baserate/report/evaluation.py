@@ -72,7 +72,8 @@ class Evaluation(Results):
         """
         from matplotlib.axes import Axes
 
-        from baserate.charts import replay, standard_chart
+        from baserate.charts import replay
+        from baserate.report.charts.standard import standard_chart
 
         if ax is not None and not isinstance(ax, Axes):
             raise InputError(f"`ax` must be one matplotlib Axes, not {type(ax).__name__!r}")

@@ -218,7 +218,7 @@ def test_a_long_file_shows_progress_and_gives_way_to_the_next(visit):
 def test_the_flights_from_disk_on_a_phone_and_a_laptop(visit, site, monkeypatch):
     page = visit((site / "your-scores.html").as_uri(), width=360, height=640)
     page.tap("[name=example]")
-    assert areas(page) == flight_areas() and page.locator(".caution:visible").count() == 0
+    assert areas(page) == flight_areas() and page.locator(".warning:visible").count() == 0
     monkeypatch.chdir(site / "data")
     page.press("[data-sets=prevalence]", "ArrowRight")
     page.press("[data-sets=threshold]", "ArrowLeft")

@@ -1,5 +1,5 @@
 // Reads what is typed into a field of templates/explorer/entries.jinja. A share is spelled as
-// `as_rate` in core/validation.py takes it.
+// `as_rate` in report/arguments.py takes it.
 /* global Arithmetic */
 /* exported Entries */
 "use strict";

@@ -41,7 +41,7 @@ const Findings = (() => {
     return [...new Set([0, ...cuts, scores.length - 1])].sort((one, other) => one - other);
   }
 
-  function cautions(curve, areas, { positives, negatives }, inputs) {
+  function warnings(curve, areas, { positives, negatives }, inputs) {
     // Mann and Whitney's standard error, if the scores knew nothing of the labels.
     const noise = Math.sqrt((positives + negatives + 1) / (12 * positives * negatives));
     const reversed = areas.roc_auc < 0.5 - 1e-12;
@@ -81,7 +81,7 @@ const Findings = (() => {
       thresholds: sliderCuts(curve).map((cut) => thresholdAt({ curve, sign }, cut)),
       // Makes the two classes' errors weigh about the same, so that the first view is no extreme.
       guessed_miss_cost: Math.max(Number((curve.fp[0] / curve.tp[0]).toPrecision(1)), 1),
-      cautions: cautions(curve, areas, effective, inputs),
+      warnings: warnings(curve, areas, effective, inputs),
     };
   }
 

@@ -8,7 +8,7 @@ from baserate.analysis.calibration.score_axis import FINE_EDGES, STEPS
 from baserate.analysis.streaming.dataset import WeightedDataset
 from baserate.analysis.uncertainty import proportions
 from baserate.arrays import Floats
-from baserate.metrics.intervals import Estimate, Z, t_quantile
+from baserate.metrics.intervals import Estimate, Z, degrees_of, t_quantile
 
 # Where a group of the calibration curve may end: closer together near even odds.
 GROUP_EDGES = np.union1d(
@@ -81,7 +81,7 @@ def groups(
         if by_cluster is not None:  # a group that comes from a cluster or two shows no spread
             sizes = by_cluster[:, :, index].sum(axis=1)
             clusters = float(proportions.effective_size(sizes.sum(), sizes @ sizes))
-            design_effect = max(design_effect, (t_quantile(max(clusters - 1, 1)) / Z) ** 2)
+            design_effect = max(design_effect, (t_quantile(degrees_of(clusters)) / Z) ** 2)
         score = float(np.dot(scale, risks[:, index])) / (positives.total + negatives.total)
         found.append(
             (

@@ -1,8 +1,9 @@
 """The Brier score, observed over expected, and the calibration intercept and slope.
 
-Brier is mean (p − y)², and O/E is Σy / Σp. The intercept and the slope are those of a logistic
-regression on logit p (Cox, 1958). Each variance is the sandwich estimate: the sum of the squared
-influences of the cases, or of the clusters, which must be independent (Liang and Zeger, 1986).
+Brier is mean (p − y)², and O/E is Σy / Σp. The slope is that of a logistic regression on logit p,
+and the intercept that of one whose slope is fixed at 1 (Cox, 1958). Each variance is the sandwich
+estimate: the sum of the squared influences of independent cases or clusters (Liang and Zeger,
+1986).
 """
 
 import math
@@ -23,7 +24,7 @@ from baserate.analysis.calibration.logistic import LogisticFit
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.uncertainty.proportions import degrees_of_freedom
 from baserate.arrays import Bools, Floats, sums
-from baserate.metrics.intervals import Estimate, proportion
+from baserate.metrics.intervals import Estimate, degrees_of, proportion
 from baserate.reading.cases import Cases
 
 Influence = Callable[[Bools, Floats], Floats]  # of a unit of weight, by its label and its risk
@@ -134,7 +135,7 @@ def _measure(
     floors, (positive, negative) = np.zeros(len(wanted)), risks.lightest * risks.scale
     if line and negative > 2 * positive:
         floors = _expected_variances(risks, influences, line)
-    fewest, found = max(dataset.sample_size - 1, 1), {}
+    fewest, found = degrees_of(dataset.sample_size), {}
     for name, (squares, fourth_powers), floor in zip(wanted, powers.T, floors, strict=True):
         variance = squares * units / (units - 1)
         degrees = degrees_of_freedom(float(squares), float(fourth_powers), units)

@@ -70,7 +70,7 @@ def _noise() -> Floats:
 
 
 def _weights(series: Series) -> Floats:
-    """Of the known points. Differences between neighbours show the spread beyond sampling."""
+    """Inverse variances. The part beyond sampling is estimated from neighbours' differences."""
     known = np.isfinite(series.variances)
     values, variances = series.values[known], series.variances[known]
     pairs = variances[1:] + variances[:-1]

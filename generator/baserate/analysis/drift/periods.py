@@ -42,7 +42,7 @@ def flagged(dataset: WeightedDataset, rule: DecisionRule) -> FlaggedTotals:
 
 def _real(dataset: WeightedDataset, totals: Floats) -> Floats:
     """For the periods that have cases, at the real prevalence and volume."""
-    scale = np.multiply(dataset.scale, dataset.period_count)[:, np.newaxis]
+    scale = dataset.period_scale[:, np.newaxis]
     is_one = np.abs(scale - 1) < 1e-12  # so that plain counts stay whole
     real: Floats = totals[:, dataset.scan.periods] * np.where(is_one, 1, scale)
     return real
@@ -76,7 +76,7 @@ def period_counts(
 ) -> PeriodCounts:
     """Over every part, on the last one's scale: reweighting each by itself would fake a drift."""
     last = parts[-1][0]
-    scale = np.multiply(last.scale, last.period_count)[:, np.newaxis]
+    scale = last.period_scale[:, np.newaxis]
     codes = [np.flatnonzero(dataset.totals.by_period.any(axis=0)) for dataset, _ in parts]
 
     def joined(tables: Sequence[Floats]) -> Floats:
@@ -87,8 +87,8 @@ def period_counts(
     found = [each for _, each in parts if each]
     return PeriodCounts(
         starts=[starts[code] for code in np.concatenate(codes)],
-        cases=(sample_weight * scale),
-        effective=(effective_size(sample_weight, squares)),
-        raised=(joined([each.raised for each in found]) * scale) if found else None,
-        reviewed=(joined([each.reviewed for each in found]) * scale) if found else None,
+        cases=sample_weight * scale,
+        effective=effective_size(sample_weight, squares),
+        raised=joined([each.raised for each in found]) * scale if found else None,
+        reviewed=joined([each.reviewed for each in found]) * scale if found else None,
     )

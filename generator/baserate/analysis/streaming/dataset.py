@@ -15,6 +15,7 @@ from baserate.analysis.streaming.storage import Blocks, SpillStore
 from baserate.analysis.uncertainty.proportions import effective_size
 from baserate.arrays import Floats, Ints
 from baserate.metrics.curve import Curve, scaled
+from baserate.metrics.intervals import degrees_of
 from baserate.reading.cases import COSTS, Cases
 
 Total = TypeVar("Total", float, Floats)
@@ -31,7 +32,7 @@ class ClassTotals:
     def __init__(self, rows: Iterable[Block], scan: ScanSummary, options: Options) -> None:
         self.is_weighted = False
         self.cases = np.zeros(2)  # with counts, but no weights
-        self.sample_weight = np.zeros(2)  # with weights too
+        self.weight = np.zeros(2)  # with weights too
         self.squares = np.zeros(2)  # of the weights
         self.by_fold = np.zeros((2, FOLDS))
         self.by_cluster = _table(scan.clusters)
@@ -48,7 +49,7 @@ class ClassTotals:
         squares = weight if block.weight is None else weight * block.weight
         classes = np.stack([block.labels, ~block.labels]).astype(np.float64)
         self.cases += classes @ block.repeats
-        self.sample_weight += (by_class := classes @ weight)
+        self.weight += (by_class := classes @ weight)
         self.squares += classes @ squares
         for table, groups, values in (
             (self.by_fold, block.fold, weight),
@@ -128,7 +129,7 @@ class WeightedDataset:
     @cached_property
     def per_period(self) -> tuple[float, float]:
         """Positives and negatives in one period, or in the mean one."""
-        positives, negatives = self.totals.sample_weight.tolist()
+        positives, negatives = self.totals.weight.tolist()
         if self.whole:
             return positives * self.scale[0], negatives * self.scale[1]
         if self.options.prevalence:
@@ -152,8 +153,13 @@ class WeightedDataset:
 
     @cached_property
     def scale(self) -> tuple[float, float]:
-        positives, negatives = (self.whole or self).totals.sample_weight.tolist()
+        positives, negatives = (self.whole or self).totals.weight.tolist()
         return self.scale_for(float(positives), float(negatives))
+
+    @property
+    def period_scale(self) -> Floats:
+        """How many real cases a positive, and a negative, of weight one stand for in its period."""
+        return np.multiply(self.scale, self.period_count)
 
     def scores_by_bin(self, column: int) -> Floats:
         """One score that stands for each bin."""
@@ -189,15 +195,13 @@ class WeightedDataset:
         small sample tends to lack.
         """
         squares = np.vstack([self.totals.squares, self.totals.cost_squares.T])
-        sizes = np.vstack([self.totals.sample_weight, self.totals.costs.T])
+        sizes = np.vstack([self.totals.weight, self.totals.costs.T])
         return squares / np.where(sizes > 0, sizes, 1)
 
     @cached_property
     def effective_cases(self) -> tuple[float, float]:
         """How many equally weighted positives, and negatives, would tell as much."""
-        positives, negatives = effective_size(
-            self.totals.sample_weight, self.totals.squares
-        ).tolist()
+        positives, negatives = effective_size(self.totals.weight, self.totals.squares).tolist()
         return positives, negatives
 
     @cached_property
@@ -205,7 +209,11 @@ class WeightedDataset:
         """For each class, the effective number of independent units: clusters, or else cases."""
         if self.scan.clusters is None:
             return np.array(self.effective_cases)
-        return effective_size(self.totals.sample_weight, (self.totals.by_cluster**2).sum(axis=1))
+        return effective_size(self.totals.weight, (self.totals.by_cluster**2).sum(axis=1))
+
+    @property
+    def degrees(self) -> float:
+        return degrees_of(self.sample_size)
 
     @cached_property
     def sample_size(self) -> float:

@@ -45,15 +45,10 @@ def queues(dataset: WeightedDataset, column: int, capacities: Sequence[float]) -
     return made
 
 
-def _loads(dataset: WeightedDataset) -> Floats:
-    """How many real cases a positive, and a negative, of weight one stand for in their period."""
-    return np.multiply(dataset.scale, dataset.period_count)
-
-
 def _batches(dataset: WeightedDataset, capacity: float) -> Iterator[Bools]:
     """Groups of periods whose reviewed rows should fit in memory together."""
     totals = dataset.totals
-    volumes = np.maximum(_loads(dataset) @ totals.by_period, capacity or 1)
+    volumes = np.maximum(dataset.period_scale @ totals.by_period, capacity or 1)
     expected = totals.rows_by_period.sum(axis=0) * capacity / volumes
     if expected.max() > MAX_QUEUED:
         raise InputError(
@@ -81,7 +76,7 @@ def _heads(dataset: WeightedDataset, column: int, capacity: float) -> Iterator[H
 
 def _highest(dataset: WeightedDataset, column: int, floors: Floats, capacity: float) -> Head:
     """From each period's top until it is full, or down to its floor."""
-    positive, negative = _loads(dataset)
+    positive, negative = dataset.period_scale
     held = [(np.zeros(0, dtype=np.intp), np.zeros(0), np.zeros(0))]
 
     def trimmed() -> Head:

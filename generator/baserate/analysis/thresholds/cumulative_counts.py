@@ -46,7 +46,7 @@ class CumulativeCounts:
 
     def candidates(self, without_fold: int | None = None) -> Candidates:
         kept, whole = np.arange(self.folds) != without_fold, self.dataset.totals
-        totals = whole.sample_weight if without_fold is None else whole.by_fold[:, kept].sum(axis=1)
+        totals = whole.weight if without_fold is None else whole.by_fold[:, kept].sum(axis=1)
         scale = np.array(self.dataset.scale_for(*totals))[:, np.newaxis]
 
         def flagged(table: Floats) -> Floats:

@@ -171,10 +171,10 @@ def _cases(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> BayesianB
         bootstrap.add(table, block.repeats)
         weights[0] += block.sample_weight[~block.labels].sum()
         squares[0] += (block.sample_weight * block.unit_weight)[~block.labels].sum()
-    weights[:1] = net(dataset.totals.sample_weight[1:], weights[:1])
+    weights[:1] = net(dataset.totals.weight[1:], weights[:1])
     squares[:1] = net(dataset.totals.squares[1:], squares[:1])
     if whole := dataset.whole:
-        weights[1:] = net(whole.totals.sample_weight, dataset.totals.sample_weight)
+        weights[1:] = net(whole.totals.weight, dataset.totals.weight)
         squares[1:] = net(whole.totals.squares, dataset.totals.squares)
     # Each of these three groups becomes as many equal units as have its total and its variance.
     kinds = np.zeros((_size(rules), 3))

@@ -25,10 +25,8 @@ def _next_below(dataset: WeightedDataset, column: int, thresholds: Floats) -> Fl
     """The highest score under each threshold. It is the next candidate, or in the bin above."""
     candidates = dataset.scan.thresholds[column]
     passed = np.searchsorted(-candidates, -thresholds, side="right")
-    below, is_near = (
-        np.append(candidates, -np.inf)[passed],
-        np.zeros(2 * len(candidates) + 1, dtype=bool),
-    )
+    below = np.append(candidates, -np.inf)[passed]
+    is_near = np.zeros(2 * len(candidates) + 1, dtype=bool)
     is_near[2 * passed] = True
     for block in dataset.rows.where(lambda block: is_near[block.bin_index[:, column]]):
         scores = np.sort(np.append(block.scores[:, column], -np.inf))

@@ -58,7 +58,7 @@ def _influence(dataset: WeightedDataset, model: int, curve: Curve, totals: Float
     labels, scores = sides == 0, dataset.scores_by_bin(model)[bin_index]
     ap = intervals.ap_influence(curve, labels, scores)
     if dataset.fixes_prevalence:  # then more of a whole class changes nothing
-        ap -= (sums(sides, ap * totals[sides, bin_index]) / dataset.totals.sample_weight)[sides]
+        ap -= (sums(sides, ap * totals[sides, bin_index]) / dataset.totals.weight)[sides]
     table = np.zeros((2, *totals.shape))
     table[:, sides, bin_index] = intervals.roc_auc_influence(curve, labels, scores), ap
     table *= np.reshape(dataset.scale, (2, 1))
@@ -128,10 +128,6 @@ def _ap_pseudo_observation_shift(dataset: WeightedDataset, curve: Curve) -> floa
     return float(np.average(table.precision - lowered, weights=table.gained))
 
 
-def degrees(dataset: WeightedDataset) -> float:
-    return max(dataset.sample_size - 1, 1)
-
-
 def _roc_auc(dataset: WeightedDataset, curve: Curve, se: float | None) -> AucEstimate:
     value = curve.roc_auc()
     if se is None:
@@ -148,7 +144,7 @@ def _average_precision(dataset: WeightedDataset, curve: Curve, se: float | None)
         return intervals.ap_interval(value, positives)
     if se is None:
         return Estimate(value)
-    margin = se * intervals.t_quantile(degrees(dataset))
+    margin = se * intervals.t_quantile(dataset.degrees)
     least = max(value - _ap_pseudo_observation_shift(dataset, curve), value * 1e-12)
     lowered = intervals.ap_interval(least, positives, margin)
     return replace(intervals.ap_interval(value, positives, margin), low=lowered.low)
@@ -160,7 +156,7 @@ def _gap(
     roc, ap = new.roc_auc() - old.roc_auc(), new.average_precision() - old.average_precision()
     if roc_se is None or ap_se is None:
         return AucComparison(AucDifference(roc), Estimate(ap), None)
-    few = degrees(dataset)
+    few = dataset.degrees
     many = math.inf if dataset.scan.clusters is None else few
     interval = intervals.difference(roc, roc_se * intervals.t_quantile(many))
     reach = intervals.t_quantile(few)

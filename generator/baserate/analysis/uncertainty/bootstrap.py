@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from baserate.arrays import Floats
-from baserate.metrics.intervals import LEVEL, Estimate, Z
+from baserate.metrics.intervals import LEVEL, Estimate, Z, degrees_of
 
 REPLICATES = 2_000
 DRAWN_UNITS = 500  # the most influential; the rest are so small that their sum is normal
@@ -84,8 +84,8 @@ class BootstrapInterval:
     """Percentile intervals and tests, from an observed value followed by its replicates.
 
     The replicates of n clusters vary too little, so each end moves out by (t / z) √((n + 1) / (n −
-    1)): on the logit scale for a share, and on the log scale for an amount. That correction is our
-    own, and checked in benchmarks/intervals.py.
+    1)): on the logit scale for a share, and on the log scale for an amount, whose upper end moves
+    further by its relative error. That is our own, and checked in benchmarks/intervals.py.
     """
 
     clusters: float | None = None  # their effective number
@@ -136,7 +136,7 @@ class BootstrapInterval:
 
     @property
     def _degrees(self) -> float:
-        return max((self.clusters or 0) - 1, 1)
+        return degrees_of(self.clusters or 0)
 
     @property
     def _shrinkage(self) -> float:

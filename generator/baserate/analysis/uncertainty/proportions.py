@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from baserate.arrays import Floats
-from baserate.metrics.intervals import UPPER, Estimate, Z, t_quantile
+from baserate.metrics.intervals import UPPER, Estimate, Z, degrees_of, t_quantile
 
 
 @dataclass(frozen=True)
@@ -67,5 +67,5 @@ def design_effect(influence: Floats, independent_variance: float, sample_size: f
     if clusters < 2 or not independent_variance:
         return 1
     degrees = degrees_of_freedom(squares, float(np.sum(influence**4)), clusters)
-    t_inflation = t_quantile(min(degrees, max(sample_size - 1, 1))) / Z
+    t_inflation = t_quantile(min(degrees, degrees_of(sample_size))) / Z
     return max(squares * clusters / (clusters - 1) * t_inflation**2 / independent_variance, 1)

@@ -9,7 +9,6 @@ from baserate.analysis.results import AucEstimate
 from baserate.analysis.thresholds import outcomes
 from baserate.analysis.thresholds.outcomes import Outcome
 from baserate.analysis.thresholds.policy import ThresholdPolicy
-from baserate.analysis.uncertainty.auc import degrees
 
 ALPHA = 0.04  # for each of the two tests, so that noise passes one in well under 10% of files
 
@@ -34,12 +33,15 @@ def _p_of_roc_auc(policy: ThresholdPolicy, roc_auc: AucEstimate) -> float:
     if roc_auc.se < 1e-12 or value >= 1:  # no spread: as a sign test on the units
         return float(0.5 ** min(dataset.effective_cases))
     statistic = float(special.logit(value)) * value * (1 - value) / roc_auc.se
-    return float(special.stdtr(degrees(dataset), -statistic))
+    return float(special.stdtr(dataset.degrees, -statistic))
 
 
 def _p_of_precision(policy: ThresholdPolicy) -> float:
-    """Against the prevalence: so a model that is right only at the very top is not noise."""
-    outcome, sample_weight, least = policy.held_out, policy.dataset.totals.sample_weight, 0.0
+    """The test of precision against the prevalence, for a model that is right only at the top.
+
+    It is the larger of a bootstrap p-value and an exact binomial one, on the effective cases.
+    """
+    outcome, sample_weight, least = policy.held_out, policy.dataset.totals.weight, 0.0
     if outcome is None or not outcome.alerts[0]:
         # Its threshold is a positive's score, so the false alarms just below it are added back.
         outcome, least = _at_the_top(policy), sample_weight[0] / sample_weight.sum()
@@ -57,6 +59,6 @@ def _at_the_top(policy: ThresholdPolicy) -> Outcome:
     """Flags about as many cases as there are positives, a rule that no label helped to choose."""
     dataset = policy.dataset
     alerts = np.cumsum(dataset.by_bin(policy.column).sum(axis=0))
-    bin_index = np.searchsorted(alerts, dataset.totals.sample_weight[0]).clip(1, len(alerts) - 2)
+    bin_index = np.searchsorted(alerts, dataset.totals.weight[0]).clip(1, len(alerts) - 2)
     threshold = dataset.scan.thresholds[policy.column][(bin_index - 1) // 2]
     return outcomes.resampled(dataset, [outcomes.DecisionRule(policy.column, float(threshold))])[0]

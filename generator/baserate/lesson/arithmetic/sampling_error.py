@@ -25,7 +25,7 @@ def cases_needed(spread: float, margin: float) -> float:
 
 def wilson_holds(truth: float, shares: Floats, trials: int) -> Bools:
     low, high = wilson_interval(shares, trials)
-    return (low <= truth) & (truth <= high)
+    return np.asarray((low <= truth) & (truth <= high))
 
 
 def _logit_holds(truth: float, areas: Floats, margins: Floats, positives: int) -> Bools:

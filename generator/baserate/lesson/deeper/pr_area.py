@@ -67,7 +67,7 @@ def _chance(positives: int, one_in: int) -> Chance:
 
 def _floor(prevalence: float, recalls: Floats) -> Floor:
     # At worst, every negative is flagged before any positive.
-    precision = precision_at(recalls, 1, np.full_like(recalls, prevalence))
+    precision = precision_at(recalls, 1, prevalence)
     return Floor(prevalence, metrics.least_pr_area(prevalence), precision)
 
 

@@ -55,7 +55,7 @@ def vickers() -> Figures:
 def axelsson() -> Figures:
     def percent(recall: str) -> float:
         rates = AXELSSON[recall], AXELSSON["false_positive_rate"], AXELSSON["prevalence"]
-        return 100 * precision_at(*rates)
+        return 100 * float(precision_at(*rates))
 
     return {
         **AXELSSON,
