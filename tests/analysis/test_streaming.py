@@ -68,6 +68,14 @@ def test_weightless_rows_are_counted_and_change_nothing_else(seed):
     assert padded == bare
 
 
+def test_a_period_or_a_slice_with_no_cases_changes_nothing():
+    labels, scores, random = oracles.cases(0, 400)
+    groups = {name: random.integers(1, 30, 400) for name in ("time", "cluster", "by")}
+    groups["time"][0] = groups["by"][0] = 0
+    columns = {"labels": labels, "a": scores, "count": np.sign(np.arange(400)), **groups}
+    assert report(columns, COSTS) == report(columns, COSTS, slice(1, None))
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_merging_on_disk_gives_each_distinct_row_once_in_order_with_its_count(seed, monkeypatch):
     monkeypatch.setattr(storage, "BLOCK_ROWS", 64)

@@ -221,6 +221,9 @@ def test_a_scenario_in_a_subfolder_keeps_its_ids_and_other_scripts_are_left_alon
     write(tiny / "scenarios", {"tools/wipe.py": "1 / 0", "_old/model.py": scenario + "1 / 0"})
     assert baserate("build", tiny).exit_code == 0
     assert '<data id="model.n" value="1234">' in (tiny / "site/index.html").read_text()
+    write(tiny / "scenarios", {"model.py": scenario})
+    assert "scenarios/model.py and scenarios/q 1/" in baserate("build", tiny).stderr
+    (tiny / "scenarios/model.py").unlink()
     write(tiny / "scenarios", {"q2/model.py": scenario})
     assert (
         "model/model.py and scenarios/q2/model.py have the same" in baserate("build", tiny).stderr

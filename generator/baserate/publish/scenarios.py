@@ -64,8 +64,9 @@ def _find_modules(folder: Path) -> dict[str, list[Path]]:
     figures = {f"{name}_figures" for name in (*at_top, *(file.stem for file in scenarios))}
     nested: dict[str, list[Path]] = {}
     for file in files:
-        if file.stem not in at_top and (file in scenarios or file.stem in figures):
-            nested.setdefault(file.stem, []).append(file.relative_to(folder).with_suffix(""))
+        if file in scenarios or file.stem in figures:
+            found = nested.setdefault(file.stem, modules[file.stem] if file.stem in at_top else [])
+            found.append(file.relative_to(folder).with_suffix(""))
     return modules | nested
 
 
@@ -76,7 +77,7 @@ class Scenarios:
         By default it is the folder `scenarios`, which a site need not have.
         """
         self.project = project
-        if source is None or (project / source).is_dir():
+        if source is None or source == PACKAGE or (project / source).is_dir():
             self._package = _import_folder(project / (source or PACKAGE))
         else:
             try:

@@ -43,6 +43,7 @@ def require_models(names: Iterable[str]) -> None:
 
 def prepare(chunks: Iterable[Cases], metadata: InputMetadata, options: Options) -> PreparedCases:
     cases, positives, is_weighted = 0.0, 0.0, False
+    occurring: dict[str, set[int]] = {"by": set(), "period": set()}
 
     def weighing_something(chunk: Cases) -> Cases:
         nonlocal cases, positives, is_weighted
@@ -52,6 +53,9 @@ def prepare(chunks: Iterable[Cases], metadata: InputMetadata, options: Options) 
             if (column := getattr(chunk, name)) is not None and not column.all():
                 chunk = chunk.take(column > 0)
         is_weighted |= chunk.weight is not None and bool(np.any(chunk.weight != 1))
+        for name, codes in occurring.items():
+            if (column := getattr(chunk, name)) is not None:
+                codes.update(np.flatnonzero(np.bincount(column)).tolist())
         return chunk
 
     def normalised(block: Cases) -> Cases:
@@ -65,8 +69,8 @@ def prepare(chunks: Iterable[Cases], metadata: InputMetadata, options: Options) 
 
     rows = SpillStore().keep(in_blocks(_within_limit(map(weighing_something, chunks), metadata)))
     _require_countable(cases, rows)
-    slice_names, slices = _in_order(metadata.slice_names)
-    starts, periods = _in_order(metadata.period_starts)
+    slice_names, slices = _in_order(metadata.slice_names, occurring["by"])
+    starts, periods = _in_order(metadata.period_starts, occurring["period"])
     rows = rows.map(normalised)
     # Where periods are the clusters, nothing is drawn for a row, and its order reaches only the
     # last bits of a sum. That spares a long file the sort.
@@ -90,11 +94,11 @@ def _require_countable(cases: float, rows: Blocks[Cases]) -> None:
         )
 
 
-def _in_order(names: Sequence[Any]) -> tuple[list[Any], Ints]:
-    """The distinct names, sorted, and each code's index among them."""
-    ordered = sorted(set(names))
+def _in_order(names: Sequence[Any], codes: set[int]) -> tuple[list[Any], Ints]:
+    """The distinct names of the codes that occur, sorted, and each code's index among them."""
+    ordered = sorted({names[code] for code in codes})
     indices = {name: index for index, name in enumerate(ordered)}
-    return ordered, np.array([indices[name] for name in names], dtype=np.intp)
+    return ordered, np.array([indices.get(name, 0) for name in names], dtype=np.intp)
 
 
 def _within_limit(chunks: Iterable[Cases], metadata: InputMetadata) -> Iterator[Cases]:
