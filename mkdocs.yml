@@ -53,6 +53,15 @@ nav:
           - Speed: manual/speed.md
           - Architecture: manual/architecture.md
 
+# The theme, the report's templates and the listed programs are no pages. The scenario `manual`
+# makes two pages from their sources in docs/.
+exclude_docs: |
+  /theme/
+  /report/
+  /programs/
+  /manual/methods.md
+  /manual/speed.md
+
 # The rest of the theme, the extensions and the checks on links are in publish/defaults.yml.
 theme:
   name: material

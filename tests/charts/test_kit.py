@@ -52,11 +52,14 @@ def test_a_zero_on_a_log_axis_is_a_gap_but_stays_in_the_data():
 def test_a_mark_off_the_axes_is_neither_drawn_nor_labelled_but_listed(chart):
     chart.line([1, 2], [80, 90], "percent")
     chart.reference(x=0, label="launch")
-    chart.line([1, 2], [0.5, 7], "cut")
+    chart.line([1, 2], [0.5, 7], "cut", clip=True)
+    chart.line([1, 2], [0.5, -0.1], "falling")
     chart.point(5, 0.1 + 0.2 + 0.7 + 1e-15, "corner")
     assert finished(chart).hidden == [
         "the line 'percent' lies at 80, off the axis 'Recall', which runs from 0 to 1",
         "the reference 'launch' lies at 0, off the axis 'Week', which runs from 1 to 5",
+        "the line 'falling' reaches -0.1, off the axis 'Recall', which runs from 0 to 1. "
+        "Widen the axis, or give clip=True",
     ]
     assert {"percent", "launch", "cut", "corner"} & set(texts(chart)) == {"cut", "corner"}
 

@@ -1,6 +1,5 @@
 """The site with other inputs: modest ones give true pages, and the rest stop at a claim."""
 
-import json
 import random
 import re
 import tomllib
@@ -13,10 +12,10 @@ from baserate.charts.svg import Drawing
 from baserate.lesson import inputs
 from baserate.lesson.teaching import teaching
 from baserate.publish.errors import Faults
-from baserate.publish.pages import generate
 from baserate.publish.scenarios import Scenarios
 from baserate.publish.text import plain
 from conftest import ROOT
+from projects import generated, quoted
 
 CHAPTERS = ["rates", "areas", "prevalence", "negatives", "costs", "stages", "reporting"]
 CHOICE = re.compile(r'<details class="choice( right)?".*?<summary>(.*?)</summary>(.*?)</det', re.S)
@@ -32,7 +31,7 @@ def retell():
     def retell(changes, only=(".md",), pictures=False):
         scenarios.draw = draw if pictures else lambda chart: Drawing("0 0 1 1", "", ())
         scenarios.supply("inputs", inputs.changed(changes))
-        return generate(scenarios, [published.LIST], only)
+        return generated(scenarios, [published.LIST], only)
 
     return retell
 
@@ -63,7 +62,7 @@ def assert_each_chapter_asks_a_fair_question(pages):
 def test_modest_changes_give_true_pages(retell, seed):
     changes = modest(seed)
     pages, costs = retell(changes, pictures=seed < 2), changes["costs"]
-    numbers = json.loads(pages["numbers.json"])["numbers"]
+    numbers = quoted(pages)
     assert_each_chapter_asks_a_fair_question(pages)
     negatives = 1000 * (changes["model"]["cases_per_positive"]["rare"] - 1)
     totals = [
@@ -72,8 +71,8 @@ def test_modest_changes_give_true_pages(retell, seed):
         for cut in range(11)
     ]
     precision = Fraction(810, 810 + negatives * 13 // 100)
-    assert numbers["rates.point.precision"]["value"] == pytest.approx(float(precision))
-    assert numbers["costs.choices.moderate.cost"]["value"] == pytest.approx(min(totals))
+    assert numbers["rates.point.precision"].value == pytest.approx(float(precision))
+    assert numbers["costs.choices.moderate.cost"].value == pytest.approx(min(totals))
     right = next(label for mark, label, _ in CHOICE.findall(pages["lesson/costs.md"]) if mark)
     assert right == ("Use our threshold" if totals[5] < totals[10] else "Flag nothing")
 

@@ -1,16 +1,12 @@
 """`baserate new`, and the commands that follow it."""
 
-import contextlib
 import csv
 import json
 import re
 import shlex
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
-from urllib.request import urlopen
 
 import pytest
 import yaml
@@ -72,16 +68,6 @@ def test_new_never_overwrites(tmp_path, name):
     assert contents(tmp_path) == {name: b"mine"}
 
 
-@pytest.fixture
-def tiny(tmp_path):
-    scenario = "from pathlib import Path\ndef run(inputs_file):\n"
-    scenario += "  return {'n': int(Path(inputs_file or 'data/n').read_text())}\n"
-    files = {"mkdocs.yml": SETTINGS, "scenarios/model.py": scenario, "data/n": "1234"}
-    return write(
-        tmp_path / "tiny", files | {"templates/index.md": "# Hi\n\n{{ model.n | whole }}\n"}
-    )
-
-
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
@@ -94,7 +80,6 @@ def tiny(tmp_path):
         ("mkdocs.yml", "site_name: [", "mkdocs.yml"),
         ("mkdocs.yml", SETTINGS.replace("baserate", "{baserate: {published: x}}"), "x does not"),
         ("mkdocs.yml", "site_name: Mine", "does not list `baserate`"),
-        ("mkdocs.yml", SETTINGS + "use_directory_urls: true", "use_directory_urls: false"),
         ("mkdocs.yml", SETTINGS.replace("baserate", "{baserate: {scenarios: gone}}"), '"gone"'),
     ],
 )
@@ -141,36 +126,6 @@ def test_a_build_with_other_inputs_says_so(tiny):
     assert baserate("build", tiny, "--inputs", tiny / "<mine>").exit_code == 0
     page = (tiny / "site/index.html").read_text()
     assert "5,678" in page and "not the published edition" in page and "&lt;mine&gt;" in page
-
-
-def test_the_preview_follows_templates_scenarios_and_data(tiny):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-
-    def shows(text):
-        for _ in range(600):
-            with contextlib.suppress(OSError), urlopen(f"http://127.0.0.1:{port}/") as page:
-                if text in page.read().decode():
-                    return True
-            time.sleep(0.1)
-        return False
-
-    with subprocess.Popen(
-        [sys.executable, "-m", "baserate", "serve", tiny, "--port", str(port)]
-    ) as server:
-        try:
-            assert shows("1,234")
-            second = subprocess.run(server.args, capture_output=True, text=True, timeout=60)
-            assert "choose another with --port" in second.stderr
-            for name, old, new, shown in [
-                ("templates/index.md", "Hi", "A fresh title", "A fresh title"),
-                ("data/n", "1234", "4321", "4,321"),
-                ("scenarios/model.py", "int(", "2 * int(", "8,642"),
-            ]:
-                edit(tiny / name, old, new)
-                assert shows(shown)
-        finally:
-            server.terminate()
 
 
 @pytest.mark.parametrize(

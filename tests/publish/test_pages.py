@@ -7,10 +7,10 @@ import re
 import pytest
 
 from baserate.publish.errors import BuildError
-from baserate.publish.pages import generate
+from baserate.publish.numbers import number_index
 from baserate.publish.scenarios import Scenarios
 from conftest import ROOT
-from projects import write
+from projects import converter, generated, write
 
 MODEL = """\
 from dataclasses import dataclass
@@ -36,7 +36,11 @@ def made(tmp_path):
         files = {"scenarios/model.py": model, "templates/index.md": page, "published": published}
         files |= {f"templates/{name}.md": text for name, text in others.items()}
         write(tmp_path, files)
-        return generate(Scenarios(tmp_path, "scenarios", inputs), [tmp_path / "published"])
+        files = generated(Scenarios(tmp_path, "scenarios", inputs), [tmp_path / "published"])
+        sources = sorted((name for name in files if name.endswith(".md")), key="index.md".__eq__)
+        pages = {(x, x.replace(".md", ".html")): converter().convert(files[x]) for x in sources}
+        files["numbers.json"] = number_index(pages, inputs and inputs.name)
+        return files | {address: page for (_, address), page in pages.items()}
 
     return made
 
@@ -95,7 +99,7 @@ def test_a_mistake_in_a_scenario_is_named_once(made, model, message):
 def test_a_scenarios_text_stays_text(made):
     page = "{{ model.day }} `{{ (model.rivals | last).name }}` "
     page += "{{ model['items'].items() | first | first }}"
-    assert made(page)["index.md"] == "2024-05-06 `new_v2` &lt;b&gt;&#42;x&#42;"
+    assert made(page)["index.html"] == "<p>2024-05-06 <code>new_v2</code> &lt;b&gt;*x*</p>"
 
 
 def test_a_noun_agrees_with_the_number_as_shown(made):
@@ -118,9 +122,9 @@ def test_an_item_of_a_list_goes_by_its_name(made):
 def test_each_appearance_has_an_anchor_and_the_id_is_in_plain_sight(made):
     page = "{% call answer() %}{{ model.recall | num }}{% endcall %} {{ model.recall | pct }}"
     files = made(page + " `{{ model.recall | area }}`")
-    found = re.findall(r' id="([^"]+)"[^>]*>([^<]+)', files["index.md"])
-    assert found == [("model.recall~2", "0.8"), ("model.recall", "80%")]
-    assert files["index.md"].endswith("`0.8000`")
+    found = re.findall(r' id="([^"]+)"[^>]*>([^<]+)', files["index.html"])
+    expected = [("model.recall~3", "0.8"), ("model.recall", "80%"), ("model.recall~2", "0.8000")]
+    assert found == expected and "0.8000</data></code>" in files["index.html"]
 
 
 def test_links_outlive_their_sentences(made):
@@ -131,7 +135,7 @@ def test_links_outlive_their_sentences(made):
         published="\n".join(f"index.html#{key}" for key in keys),
         other="{{ model.recall | pct }}",
     )
-    assert set(keys) < set(re.findall(r' id="([^"]+)"', files["index.md"]))
+    assert set(keys) < set(re.findall(r' id="([^"]+)"', files["index.html"]))
     assert "(other.md#model.recall)" in files["index.md"]
     assert {
         key: (it["text"], it["url"].partition("#")[0]) for key, it in numbers(files).items()
@@ -246,3 +250,12 @@ def test_any_site_can_take_inputs_but_none_ignores_them(made, tmp_path):
     assert json.loads(files["numbers.json"])["other_inputs"] == "mine.txt"
     with pytest.raises(BuildError, match="would change nothing"):
         made("", inputs=file)
+
+
+def test_rows_of_values_alone_look_like_any_other(made):
+    rows = "| {{ model.rivals[model.one].name }} | {{ model.recall | pct }} |\n"
+    page = made("| A | B |\n|---|--:|\n" + rows + rows.replace("}} |\n", "}} *x* |\n") + rows)
+    first, second, third = re.findall(r"<tr>\s*<th scope.*?</tr>", page["index.html"], re.S)
+    assert first == re.sub(r'data-id="[^"]*" |~\d| <em>x</em>', "", second)
+    assert first == re.sub(r'data-id="[^"]*" |~\d', "", third)
+    assert '"row">new_v2</th>\n<td style="text-align: right;"><data id="model.recall"' in first

@@ -6,7 +6,7 @@ import pytest
 from baserate import formats
 from baserate.publish.environment import render
 from baserate.publish.errors import BuildError
-from baserate.publish.numbers import anchor_numbers
+from baserate.publish.finishing import quoted_numbers
 from baserate.publish.text import plain
 from baserate.publish.tracing import trace
 
@@ -29,9 +29,8 @@ def rendered(tmp_path):
 
 
 def test_a_claim_writes_its_words_and_numbers_carry_their_ids(rendered):
-    page, numbers = anchor_numbers(
-        rendered("{{ falls(r.high|pct, r.low|pct) }} {{ r.absent|pct }}")
-    )
+    page = rendered("{{ falls(r.high|pct, r.low|pct) }} {{ r.absent|pct }}")
+    numbers = quoted_numbers(page)
     assert plain(page) == "First line. falls from 86% to 5.9% undefined"
     assert {key: number.value for key, number in numbers.items()} == {
         "r.high": 0.862,

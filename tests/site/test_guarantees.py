@@ -1,6 +1,5 @@
 """Change an input, and see what the build does about it."""
 
-import json
 import re
 
 import pytest
@@ -10,9 +9,9 @@ from baserate.lesson import inputs
 from baserate.lesson.deeper import probabilities, time, uncertainty
 from baserate.lesson.reference import reproduced_rates
 from baserate.publish.errors import Faults
-from baserate.publish.pages import generate
 from baserate.publish.scenarios import Scenarios
 from conftest import ROOT
+from projects import generated, quoted
 
 
 @pytest.fixture
@@ -25,7 +24,7 @@ def lesson():
 
 def with_positives(lesson, shape):
     lesson.supply("inputs", inputs.changed({"model": {"positive_shape": list(shape)}}))
-    return generate(lesson, only=["lesson/", "index", "explorer", "calculator"])
+    return generated(lesson, only=["lesson/", "index", "explorer", "calculator"])
 
 
 def test_a_small_change_to_the_model_reaches_every_page_that_quotes_it(lesson):
@@ -33,8 +32,7 @@ def test_a_small_change_to_the_model_reaches_every_page_that_quotes_it(lesson):
     after = with_positives(lesson, [1, 2, 3, 5, 7, 12, 16, 20, 19, 15])
     changed = {name for name in after if after[name] != before[name]}
     assert {"index.md", "explorer.md", "lesson/rates.md", "lesson/costs.md"} <= changed
-    numbers = json.loads(after["numbers.json"])["numbers"]
-    assert numbers["prevalence.rare.point.recall"]["text"] == "82%"
+    assert quoted(after)["prevalence.rare.point.recall"].text == "82%"
 
 
 def test_a_model_no_better_than_chance_stops_the_build_with_every_false_claim(lesson):
@@ -49,8 +47,8 @@ def test_a_model_no_better_than_chance_stops_the_build_with_every_false_claim(le
 
 def test_a_mismatch_with_a_paper_stops_the_build(lesson, monkeypatch):
     monkeypatch.setitem(reproduced_rates.VICKERS, "fp", 226)
-    with pytest.raises(Faults, match=r"reference/reproduced\.md, line \d+: the claim is false"):
-        generate(lesson, only=["reference/reproduced"])
+    with pytest.raises(Faults, match=r"reference/reproduced\.md, line \d+: the claim .* is false"):
+        generated(lesson, only=["reference/reproduced"])
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -59,4 +57,4 @@ def test_the_simulations_claims_survive_other_random_numbers(lesson, monkeypatch
     for scenario in chapters.values():
         monkeypatch.setattr(scenario, "SEED", seed)
     pages = [f"deeper/{name}.md" for name in chapters]
-    assert set(pages) <= set(generate(lesson, only=pages))
+    assert set(pages) <= set(generated(lesson, only=pages))

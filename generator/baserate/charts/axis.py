@@ -23,7 +23,7 @@ class Axis:
 
     Args:
         name: What it measures. Each argument is an attribute too.
-        low, high: Its ends. It does not grow to fit the marks, and a line is cut at its edge.
+        low, high: Its ends. It does not grow to fit the marks.
         format: A function that writes a tick. By default, `fine`. For years, use `exact`.
         log: Whether it is logarithmic. The chart then says so, and a zero leaves a gap.
         ticks: Where they go. By default, at a few round numbers. Keep their words short.
@@ -91,6 +91,21 @@ def why_hidden(axis: Axis, values: Floats) -> str:
         return ""
     nearest, ends = high if high < axis.low else low, f"{axis.low:g} to {axis.high:g}"
     return f"lies at {nearest:g}, off the axis {axis.name!r}, which runs from {ends}"
+
+
+def why_cut(axis: Axis, values: Floats) -> str:
+    """Nothing, if every value that the axis could place lies on it."""
+    values, slack = placeable(axis, values), _ROUNDING * max(abs(axis.low), abs(axis.high))
+    off = values[
+        (values < axis.low - (axis.low * _ROUNDING if axis.log else slack))
+        | (values > axis.high + slack)
+    ]
+    if not len(off):
+        return ""
+    return (
+        f"reaches {off[0]:g}, off the axis {axis.name!r}, which runs from {axis.low:g} to "
+        f"{axis.high:g}. Widen the axis, or give clip=True"
+    )
 
 
 def placeable(axis: Axis, values: Floats) -> Floats:

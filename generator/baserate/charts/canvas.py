@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from baserate.arrays import Floats
 from baserate.charts.style import LINE, TEXT, WIDTH, Colour
+from baserate.charts.thinning import MOST_POINTS
 from baserate.errors import InputError
 from baserate.formats import printable
 
@@ -30,11 +31,18 @@ class FigureContent:
     rows: list[Row] = field(default_factory=list)
     columns: dict[str, list[Any]] = field(default_factory=dict)
     hidden: list[str] = field(default_factory=list)  # each mark that the axes left out, and why
+    is_sampled: bool = False  # whether the data holds only some of the points
 
     def set_data(self, columns: Mapping[str, Iterable[Any]]) -> None:
         self.columns = {name: list(values) for name, values in columns.items()}
         if len({len(values) for values in self.columns.values()}) > 1:
             raise InputError(f"the columns {', '.join(columns)} differ in length")
+        rows = max(map(len, self.columns.values()), default=0)
+        self.is_sampled = rows > MOST_POINTS
+        if self.is_sampled:
+            step = -(-rows // MOST_POINTS)
+            numbered = {f"row (of {rows:,})": list(range(1, rows + 1))} | self.columns
+            self.columns = {name: values[::step] for name, values in numbered.items()}
 
 
 def points(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:

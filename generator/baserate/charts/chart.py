@@ -11,7 +11,8 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from baserate.arrays import Floats, Ints
-from baserate.charts.axis import Axis, placeable, title_of, why_hidden
+from baserate.charts import thinning
+from baserate.charts.axis import Axis, placeable, title_of, why_cut, why_hidden
 from baserate.charts.canvas import points
 from baserate.charts.frame import KEY_CHARACTERS, Frame
 from baserate.charts.labels import Layout
@@ -48,7 +49,7 @@ class Chart(Frame):
     """Two named axes, and marks whose labels find their own place.
 
     A mark's `x` and `y` are numbers or columns, in which `None` and NaN leave a gap. Its `label`
-    also names it in the CSV. A mark that lies wholly off the axes stops the build. A chart has the
+    also names it in the CSV. A mark that runs off the axes stops the build. A chart has the
     methods of a `Canvas` too, in its axes' units.
 
     Args:
@@ -93,6 +94,7 @@ class Chart(Frame):
         labelled: bool = True,
         show_dash: bool = False,
         shaded: bool = False,
+        clip: bool = False,
         **style: Any,
     ) -> None:
         """Draw a line through `x` and `y`, with its `label` beside it in its `colour`.
@@ -102,13 +104,14 @@ class Chart(Frame):
             labelled: Whether to show the label.
             show_dash: Whether the label shows a sample of the dashes, for lines that overlap.
             shaded: Whether to tint the area under it.
+            clip: Whether it may run off the axes, and be cut at their edge.
             style: Any of matplotlib's for lines.
 
         Examples:
             >>> chart.line([1, 2, 3, 4], [0.9, 0.88, None, 0.7], "north", marker="o")
         """
         mark = Mark("line", label, colour, *points(x, y))
-        xs, ys = self._admit(mark)
+        xs, ys = self._admit(mark, clip)
         if shaded:
             self._tint(xs, np.full(len(xs), self.y.low), ys, colour, 0.16)
         self._draw(xs, ys, colour, dash, **style)
@@ -139,7 +142,7 @@ class Chart(Frame):
             raise InputError("a reference needs one number as `x` or `y`, or else both")
         across = [self.x.low, self.x.high] if x is None else x
         up = [self.y.low, self.y.high] if y is None else y
-        xs, ys = self._admit(Mark("reference", label, colour, *points(across, up)))
+        xs, ys = self._admit(Mark("reference", label, colour, *points(across, up)), clip=True)
         self._draw(xs, ys, colour, dash, **{"linewidth": 1} | normalize_kwargs(style, Line2D))
         self._record(label, *points(math.nan if x is None else x, math.nan if y is None else y))
         self._label(xs, ys, label if labelled else "", colour)
@@ -160,26 +163,42 @@ class Chart(Frame):
         self._label(xs, ys, label if labelled else "", Colour.INK)
 
     def interval(
-        self, x: ArrayLike, y: ArrayLike, label: str, colour: Colour = Colour.INK, **style: Any
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        label: str,
+        colour: Colour = Colour.INK,
+        *,
+        clip: bool = False,
+        **style: Any,
     ) -> None:
         """Draw a thick bar between two ends, given as `x` or as `y`. The other is one number.
 
-        The `label` is only for the CSV. `colour` and `style` are as for `line`.
+        The `label` is only for the CSV. `colour`, `clip` and `style` are as for `line`.
 
         Examples:
             >>> chart.interval(4, [0.62, 0.77], "north, week 4")
         """
         mark = Mark("interval", label, colour, *points(x, y))
         bar = {"linewidth": 4, "solid_capstyle": "butt"}
-        xs, ys = self._admit(mark)
+        xs, ys = self._admit(mark, clip)
         self._draw(xs, ys, colour, 0, **bar | normalize_kwargs(style, Line2D))
         self._record(label, mark.x, mark.y)
         self._label(xs, ys, "", colour)
 
     def band(
-        self, x: ArrayLike, low: ArrayLike, high: ArrayLike, label: str, colour: Colour = Colour.INK
+        self,
+        x: ArrayLike,
+        low: ArrayLike,
+        high: ArrayLike,
+        label: str,
+        colour: Colour = Colour.INK,
+        *,
+        clip: bool = False,
     ) -> None:
         """Tint the range from `low` to `high` along `x`, in a `colour`. The `label` is for the CSV.
+
+        `clip` is as for `line`.
 
         Examples:
             >>> chart.band([1, 2], [0.85, 0.82], [0.94, 0.92], "north")
@@ -187,7 +206,7 @@ class Chart(Frame):
         (xs, lows), (_, highs) = points(x, low), points(x, high)
         self._tint(xs, lows, highs, colour, 0.18)
         outline = np.r_[xs, xs[::-1]], np.r_[lows, highs[::-1]]
-        self._admit(Mark("band", label, colour, *outline))
+        self._admit(Mark("band", label, colour, *outline), clip)
         self._record(f"{label}, low", xs, lows)
         self._record(f"{label}, high", xs, highs)
 
@@ -201,7 +220,7 @@ class Chart(Frame):
         """
         self._label(*points(x, y), label, colour)
 
-    def _admit(self, mark: Mark) -> tuple[Floats, Floats]:
+    def _admit(self, mark: Mark, clip: bool = False) -> tuple[Floats, Floats]:
         """Keeps a mark, and gives the points to draw: none, if the axes cannot show it."""
         self._marks.append(mark)
         defined = ~np.isnan(mark.x + mark.y)
@@ -209,6 +228,8 @@ class Chart(Frame):
             if len(values) and (why := why_hidden(axis, values)):
                 self._content.hidden.append(f"the {mark.kind} {mark.label!r} {why}")
                 return np.empty(0), np.empty(0)
+            if not clip and (why := why_cut(axis, values)):
+                self._content.hidden.append(f"the {mark.kind} {mark.label!r} {why}")
         return placeable(self.x, mark.x), placeable(self.y, mark.y)
 
     def _draw(self, x: Floats, y: Floats, colour: Colour, dash: int, **style: Any) -> None:
@@ -228,7 +249,10 @@ class Chart(Frame):
     def _record(self, series: str, x: Floats, y: Floats) -> None:
         """For the CSV. A place on an axis without a name is only layout, and so is left blank."""
         series, names = str(series).replace("\n", " "), (title_of(self.x), title_of(self.y))
-        for point in zip(x.tolist(), y.tolist(), strict=True):
+        kept = thinning.kept_points(y)
+        series = thinning.named(series, len(kept), len(y))
+        self._content.is_sampled |= len(kept) < len(y) and not self._content.columns
+        for point in zip(x[kept].tolist(), y[kept].tolist(), strict=True):
             across, up = (
                 float(f"{value:.10g}") if name and not math.isnan(value) else ""
                 for name, value in zip(names, point, strict=True)

@@ -3,6 +3,7 @@
 # mypy: allow-untyped-calls
 
 import io
+import itertools
 import re
 from dataclasses import dataclass, field
 from html import escape
@@ -10,17 +11,26 @@ from math import cos, radians, sin
 from typing import Any
 from xml.etree import ElementTree
 
+import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
-from matplotlib.colors import to_hex
+from matplotlib.collections import Collection
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
 from baserate.charts.canvas import FigureContent, Row
 from baserate.charts.style import CHARACTER_WIDTH, FONT_FAMILY, FONT_SIZE, Colour
+from baserate.charts.thinning import MOST_POINTS
+from baserate.formats import printable
 
+RASTER_DPI = 144
 _TAG = re.compile(r"<[^>]+>")  # only tags are rewritten, so that a label's text is never touched
 _VARIABLES = {colour.value: f"var(--{colour.name.lower()})" for colour in Colour}
 _ANCHORS = {"left": (0, "start"), "center": (0.5, "middle"), "right": (1, "end")}
@@ -32,6 +42,7 @@ class Drawing:
     body: str
     data: tuple[Row, ...]
     columns: dict[str, list[Any]] = field(default_factory=dict)
+    is_sampled: bool = False
 
     def inline(self, prefix: str, alt: str) -> str:
         def themed(tag: re.Match[str]) -> str:
@@ -56,6 +67,8 @@ class Drawing:
 
 class _Renderer(RendererSVG):
     """Keeps text as text, for the reader's browser to set, whatever the caller's rcParams."""
+
+    _filters = itertools.count()
 
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
@@ -95,8 +108,26 @@ class _Renderer(RendererSVG):
             style.append(f"font-style: {slant}")
         turn = {"transform": f"rotate({-angle:g} {x:f} {y:f})"} if angle else {}
         self.writer.element(
-            "text", s, {"x": f"{x:f}", "y": f"{y:f}", **turn}, style="; ".join(style)
+            "text", printable(s), {"x": f"{x:f}", "y": f"{y:f}", **turn}, style="; ".join(style)
         )
+
+    def draw_image(
+        self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None
+    ) -> None:
+        """A picture in one of our colours is painted by a filter, so that it follows dark."""
+        seen = im[im[..., 3] > 64][:, :3].astype(int)
+        near = (
+            x for x in Colour if len(seen) and np.abs(seen - np.multiply(to_rgb(x), 255)).max() < 12
+        )
+        colour, name = next(near, None), f"m{next(self._filters):010x}"
+        if colour:
+            self.writer.start("filter", id=name)
+            self.writer.element("feFlood", style=f"flood-color: {colour}")
+            self.writer.element("feComposite", in2="SourceAlpha", operator="in")
+            self.writer.end("filter")
+        self.writer.start("g", {"filter": f"url(#{name})"} if colour else {})
+        super().draw_image(gc, x, y, im, transform)
+        self.writer.end("g")
 
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
@@ -108,21 +139,49 @@ class _Renderer(RendererSVG):
         super().draw_path(gc, plain, transform, rgbFace)
 
 
+def _is_crowded(artist: Artist) -> bool:
+    """Whether it has so many points that a picture of it is smaller than its paths."""
+    if isinstance(artist, Line2D):
+        x = np.asarray(artist.get_xydata())[:, 0]
+        # A line that only goes forward is simplified to what can be seen.
+        is_simple = artist.get_marker() in ("", "None") and not np.any(np.diff(x) < 0)
+        return len(x) > MOST_POINTS and not (is_simple and np.isfinite(artist.get_xydata()).all())
+    if isinstance(artist, Collection):
+        points = sum(map(len, artist.get_paths())) + len(np.asarray(artist.get_offsets()))
+        return points > MOST_POINTS
+    return isinstance(artist, Polygon) and len(artist.get_path()) > MOST_POINTS
+
+
 def draw(content: FigureContent) -> Drawing:
     """Safe in threads: it changes nothing that another drawing, or the caller, can see."""
     file = io.StringIO()
-    width, height = content.figure.bbox.size
-    renderer = _Renderer(width, height, file, metadata={"Date": None})
-    content.figure.draw(renderer)
+    figure = content.figure
+    width, height = figure.bbox.size
+    renderer: Any = _Renderer(width, height, file, metadata={"Date": None})
+    if crowded := figure.findobj(_is_crowded):
+        for artist in crowded:
+            artist.set_rasterized(True)
+        renderer = MixedModeRenderer(figure, width / 72, height / 72, RASTER_DPI, renderer)
+    figure.draw(renderer)
     renderer.finalize()
     root = ElementTree.fromstring(file.getvalue())
     return Drawing(
-        _tidy(root.attrib["viewBox"]), _slimmed(root), tuple(content.rows), content.columns
+        _tidy(root.attrib["viewBox"]),
+        _slimmed(root),
+        tuple(content.rows),
+        content.columns,
+        content.is_sampled,
     )
 
 
 def _tidy(value: str) -> str:
     return re.sub(r"(\.\d\d)\d+", r"\1", " ".join(value.split()))
+
+
+def _is_off(element: ElementTree.Element, width: float, height: float) -> bool:
+    """Whether it is a marker that no one could see, and that would still give its point away."""
+    x, y = (float(element.get(name, 0)) if element.tag.endswith("use") else 0 for name in "xy")
+    return not (-10 <= x <= width + 10 and -10 <= y <= height + 10)
 
 
 def _slimmed(root: ElementTree.Element) -> str:
@@ -132,13 +191,17 @@ def _slimmed(root: ElementTree.Element) -> str:
     def renamed(found: re.Match[str]) -> str:
         return names.setdefault(found[0], f"m{len(names)}")
 
+    width, height = map(float, root.attrib["viewBox"].split()[2:])
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
         element.text, element.tail = element.text if element.tag == "text" else None, None
         if element.tag == "g":
             element.attrib.pop("id", None)
+        element[:] = [child for child in element if not _is_off(child, width, height)]
         element.attrib = {
-            name.rpartition("}")[2]: re.sub(r"\b[hmp][0-9a-f]{10}\b", renamed, _tidy(value))
+            name.rpartition("}")[2]: re.sub(
+                r"(?<![^#])(?:[hmp]|image)[0-9a-f]{10}\b", renamed, _tidy(value)
+            )
             for name, value in element.attrib.items()
         }
     parts = [part for part in root if part.tag != "metadata" and part.find("style") is None]

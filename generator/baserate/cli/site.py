@@ -67,9 +67,13 @@ def build(
         stop_cleanly()
         project = own_project(folder)
         output = output or (project or Path()) / "site"
-        (build_markdown if markdown else build_site)(output, project or PROJECT, inputs, only)
-    home = output / ("index.md" if markdown else "index.html")
-    click.echo(_say(f"Wrote a draft in {output}" if only else f"Wrote {home}"))
+        built = (build_markdown if markdown else build_site)(
+            output, project or PROJECT, inputs, only
+        )
+    for notice in built.notices:
+        click.echo(_say(notice), err=True)
+    home = built.folder / ("index.md" if markdown else "index.html")
+    click.echo(_say(f"Wrote a draft in {built.folder}" if only else f"Wrote {home}"))
 
 
 @click.command()

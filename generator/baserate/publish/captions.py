@@ -3,13 +3,18 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from markupsafe import Markup
 
-from baserate.charts.svg import Drawing
-from baserate.publish.downloads import figure_csv, table_csv
+from baserate.publish.downloads import IsWritten, figure_csv, table_csv
 from baserate.publish.errors import BuildError
-from baserate.publish.text import plain
+from baserate.publish.text import decode, plain
+from baserate.publish.tracing import slug
+
+if TYPE_CHECKING:
+    from baserate.charts.svg import Drawing
 
 
 @dataclass(frozen=True)
@@ -24,13 +29,15 @@ class CaptionedBlock:
 class CaptionedBlocks:
     """`folder` is where downloads go, relative to the page; a report has none."""
 
-    draw: Callable[[str], Drawing]
+    draw: Callable[[str], "Drawing"]
     folder: str | None = None
+    is_written: IsWritten = lambda key: False
     files: dict[str, str] = field(default_factory=dict)
     anchors: list[str] = field(default_factory=list)
 
     def figure(self, anchor: str, charts: Sequence[str], body: str) -> CaptionedBlock:
         """`body` is the caption, then a paragraph that starts with "Alt:" for each chart."""
+        anchor = decode(anchor)
         if not charts:
             raise BuildError(
                 'a figure needs a name and a chart, as in figure("name", "model.chart")'
@@ -41,23 +48,27 @@ class CaptionedBlocks:
         panels, files = [], {}
         drawings = [self.draw(chart) for chart in charts]
         for number, (drawing, alt) in enumerate(zip(drawings, alts, strict=True), start=1):
-            panels.append(Markup(drawing.inline(f"{anchor}-{number}", plain(alt))))
+            panels.append(
+                Markup(drawing.inline(f"{slug(anchor)}-{number}", " ".join(plain(alt).split("\n"))))
+            )
             link, suffix = ("SVG", "") if len(charts) == 1 else (f"SVG {number}", f"-{number}")
             if self.folder:
                 files[link] = (f"{anchor}{suffix}.svg", drawing.standalone(plain(alt)))
         if self.folder and any(drawing.data or drawing.columns for drawing in drawings):
-            files["CSV"] = (f"{anchor}.csv", figure_csv(drawings))
+            link = "CSV (sample)" if any(drawing.is_sampled for drawing in drawings) else "CSV"
+            files[link] = (f"{anchor}.csv", figure_csv(drawings))
         return self._block("Figure", anchor, caption, panels, files)
 
     def table(self, anchor: str, body: str) -> CaptionedBlock:
         """`body` is the caption, then a Markdown table."""
+        anchor = decode(anchor)
         lines = [line.strip() for line in body.splitlines() if line.strip()]
         rows = [line for line in lines if line.startswith("|")]
         caption = " ".join(line for line in lines if not line.startswith("|"))
         cells = [row.strip("|").split("|") for row in rows]
         if not caption or len({len(row) for row in cells}) != 1:
             raise BuildError("a table needs a caption, then rows that all have the same length")
-        files = {"CSV": (f"{anchor}.csv", table_csv([cells[0], *cells[2:]]))}
+        files = {"CSV": (f"{anchor}.csv", table_csv([cells[0], *cells[2:]], self.is_written))}
         return self._block("Table", anchor, caption, [Markup("\n".join(rows))], files)
 
     def _block(
@@ -68,6 +79,8 @@ class CaptionedBlocks:
         parts: list[Markup],
         files: dict[str, tuple[str, str]],
     ) -> CaptionedBlock:
+        if re.search(r"[/\\]", anchor):
+            raise BuildError(f"{anchor!r} names a file too, so it can hold no slash")
         if anchor in self.anchors:
             raise BuildError(f"the anchor {anchor} is already in use on this page")
         self.anchors.append(anchor)
@@ -75,7 +88,7 @@ class CaptionedBlocks:
         downloads = {}
         if self.folder:
             for link, (name, content) in files.items():
-                self.files[f"{self.folder}/{name}"] = content
-                downloads[Markup(link)] = Markup(f"{self.folder}/{name}")
+                self.files[name] = content
+                downloads[Markup(link)] = Markup(f"{self.folder}/{quote(name)}")
         label = Markup(f"{kind} {number}")
         return CaptionedBlock(label, Markup(" ".join(caption.split())), parts, downloads)

@@ -2,18 +2,21 @@
 
 import inspect
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
+from typing import Any
 
-from jinja2 import nodes
+from jinja2 import Undefined, nodes
 from jinja2.ext import Extension
 from jinja2.parser import Parser
 from markupsafe import Markup
 
 from baserate.publish.errors import BuildError
 from baserate.publish.numbers import FormattedNumber
-from baserate.publish.tracing import MissingValue, TracedNumber
+from baserate.publish.tracing import Traced, untraced
+from baserate.publish.values import IN_CLAIM, MissingValue, TracedNumber
 
 _FALSE: ContextVar[list[str]] = ContextVar("false claims")
 # Formats that differ only in their digits, and so can be compared.
@@ -25,11 +28,12 @@ _UNITS = {"fine_pct": "pct", "short_area": "area"} | dict.fromkeys(
 @contextmanager
 def collecting() -> Iterator[list[str]]:
     """Yields the list that the false claims go into, so that one does not hide the next."""
-    token = _FALSE.set([])
+    token, in_claim = _FALSE.set([]), IN_CLAIM.set(False)
     try:
         yield _FALSE.get()
     finally:
         _FALSE.reset(token)
+        IN_CLAIM.reset(in_claim)
 
 
 def _record(claim: str, numbers: dict[str, float | None]) -> None:
@@ -100,18 +104,40 @@ class ClaimExtension(Extension):
 
     tags = {"claim"}  # noqa: RUF012
 
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        """Keeps each condition as it was written, by its line, for messages."""
+        self._written: dict[int, list[str]] = {}
+        for found in re.finditer(r"\{%[-+]?\s*(claim)\s+(.*?)\s*[-+]?%\}", source, re.S):
+            line = source.count("\n", 0, found.start(1)) + 1
+            self._written.setdefault(line, []).append(" ".join(found[2].split()))
+        return source
+
     def parse(self, parser: Parser) -> list[nodes.Node]:
         line = next(parser.stream).lineno
+        written = nodes.Const((self._written.get(line) or [""]).pop(0))
         condition = parser.parse_expression()
         prose = parser.parse_statements(("name:endclaim",), drop_needle=True)
-        failure = self.call_method("fail", [nodes.List(list(_operands(condition)))])
-        check = nodes.CondExpr(condition, nodes.Const(None), failure)
+        holds = self.call_method("holds", [self.call_method("begin"), condition])
+        failure = self.call_method("fail", [written, nodes.List(list(_operands(condition)))])
+        check = nodes.CondExpr(holds, nodes.Const(None), failure)
         return [nodes.ExprStmt(check, lineno=line), *prose]
 
-    def fail(self, operands: list[object]) -> None:
+    def begin(self) -> Token[bool]:
+        return IN_CLAIM.set(True)
+
+    def holds(self, begun: Token[bool], condition: object) -> bool:
+        is_function = callable(untraced(condition)) and not isinstance(condition, Undefined)
+        if is_function or isinstance(condition, Iterator | FormattedNumber):
+            raise BuildError("this condition is always true; compare it with something")
+        is_true = bool(condition)
+        IN_CLAIM.reset(begun)
+        return is_true
+
+    def fail(self, written: str, operands: list[Any]) -> None:
         values = {
-            value.id: float(value) if isinstance(value, TracedNumber) else None
-            for value in operands
-            if isinstance(value, TracedNumber | MissingValue)
+            each._origin.id: float(each) if isinstance(each, TracedNumber) else None  # type: ignore[arg-type]
+            for each in operands
+            if isinstance(each, TracedNumber | MissingValue)
         }
-        _record("the claim", values)
+        is_all_numbers = values and not any(isinstance(x, Traced | str) for x in operands)
+        _record("the claim" if is_all_numbers else f"the claim `{written}`", values)

@@ -3,24 +3,36 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
-from baserate.charts.svg import Drawing
 from baserate.publish.numbers import MARK
 from baserate.publish.text import plain
+from baserate.publish.tracing import slug
 
+if TYPE_CHECKING:
+    from baserate.charts.svg import Drawing
+
+IsWritten = Callable[[str], bool]  # whether a key stands in the project's source
 DRAWN_COLUMNS = ("series", "x name", "x", "y name", "y")
+_FORMULA = re.compile(r"\s*(?![-+]?[\d.]+(e[-+]?\d+)?\Z|-\Z)[-+=@]")
 _ASIDE = re.compile(r"<small>.*?</small>")
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run some text as a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
     return text.getvalue()
 
 
-def figure_csv(drawings: Sequence[Drawing]) -> str:
+def figure_csv(drawings: Sequence["Drawing"]) -> str:
     """The data that each panel states, or else the points that it drew."""
     records: list[dict[str, object]] = []
     for panel, drawing in enumerate(drawings, start=1):
@@ -44,14 +56,20 @@ def _has_words(cell: str) -> bool:
     return bool(re.search(r"\w", re.sub(r"\bto\b", "", plain(MARK.sub("", _ASIDE.sub("", cell))))))
 
 
-def _columns(heading: str, cells: Sequence[str]) -> list[list[str]]:
+def _ending(mark: re.Match[str], is_written: IsWritten) -> str:
+    """The last step of its id, unless that is a key which only the data holds."""
+    ending, keys = mark["id"].rpartition(".")[2], map(unquote, (mark["keys"] or "").split())
+    return "" if any(slug(key) == ending and not is_written(key) for key in keys) else ending
+
+
+def _columns(heading: str, cells: Sequence[str], is_written: IsWritten) -> list[list[str]]:
     """A column for each number that the cells hold, and one for their words if those matter."""
     numbers = [list(MARK.finditer(cell)) for cell in cells]
     width = max(map(len, numbers), default=0)
     columns: list[list[str]] = []
     for index in range(width):
         marks = [row[index] if index < len(row) else None for row in numbers]
-        endings = {mark["id"].rpartition(".")[2] for mark in marks if mark}
+        endings = {_ending(mark, is_written) or str(index + 1) for mark in marks if mark}
         ending = endings.pop() if len(endings) == 1 else str(index + 1)
         name = heading if width == 1 or (ending == "value" and not index) else f"{heading} {ending}"
         if any(name == column[0] for column in columns):
@@ -62,10 +80,10 @@ def _columns(heading: str, cells: Sequence[str]) -> list[list[str]]:
     return columns
 
 
-def table_csv(rows: Sequence[Sequence[str]]) -> str:
+def table_csv(rows: Sequence[Sequence[str]], is_written: IsWritten) -> str:
     """`rows` are Markdown cells, headings first. The first column names the rows."""
     labels, *others = zip(*rows, strict=True)
     columns = [[_lone(label) for label in labels]]
     for heading, *cells in others:
-        columns += _columns(_lone(heading), cells)
+        columns += _columns(_lone(heading), cells, is_written)
     return _csv(zip(*columns, strict=True))

@@ -4,23 +4,28 @@ import traceback
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import BuiltinMethodType
 from typing import Any
 
 import jinja2
 from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 from jinja2.utils import missing as absent
 
 from baserate.formats import FORMATS
-from baserate.publish import claims, lint, tracing
-from baserate.publish.errors import BuildError, Faults, cause
+from baserate.publish import claims, lint, printing, tracing
+from baserate.publish.errors import Faults, cause, not_utf8
 from baserate.publish.numbers import as_filter, counted
+from baserate.publish.text import Text, as_text
+from baserate.publish.values import MissingValue, TracedNumber
 from baserate.version import PROJECT
 
 MACROS = "macros.jinja"
 STANDARD_MACROS = PROJECT / "templates" / MACROS
 # Under this key a context may hold a function that finds any other name, or else gives None.
 LOOKUP = "_lookup"
+TYPE_TESTS = ("none", "sameas", "callable", "iterable", "mapping", "sequence", "string", "number")
 
 
 class _LazyContext(Context):
@@ -31,12 +36,32 @@ class _LazyContext(Context):
             return absent if found is None else found
         return value
 
+    def call(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
+        result = super().call(function, *arguments, **options)
+        is_of_text = isinstance(function, BuiltinMethodType) and isinstance(function.__self__, Text)
+        return as_text(result) if is_of_text else result
+
+
+class _CodeGenerator(CodeGenerator):
+    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
+        self.write("environment.concatenated(")
+        self.visit(nodes.List(node.nodes), frame)
+        self.write(")")
+
+
+class _Loader(jinja2.FileSystemLoader):
+    def get_source(self, environment: jinja2.Environment, template: str) -> Any:
+        try:
+            return super().get_source(environment, template)
+        except UnicodeDecodeError:
+            raise Faults([not_utf8(f"templates/{template}")]) from None
+
 
 class _Undefined(jinja2.StrictUndefined):
     @property
     def _undefined_message(self) -> str:
         owner, name = self._undefined_obj, self._undefined_name
-        if isinstance(owner, tracing.Traced | tracing.TracedNumber | tracing.MissingValue):
+        if isinstance(owner, tracing.Traced | TracedNumber | MissingValue):
             return tracing.missing(owner, name)
         if name == "caller":
             return "this needs a body, between {% call ... %} and {% endcall %}"
@@ -47,31 +72,29 @@ class _Undefined(jinja2.StrictUndefined):
 
 class _Environment(jinja2.Environment):
     context_class = _LazyContext
+    code_generator_class = _CodeGenerator
+    concatenated = staticmethod(printing.concatenated)
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         lint.check_anchors(source, f"templates/{name}")
         template = super()._parse(source, name, filename)
         lint.check(template, f"templates/{name}")
+        constants = (node.value for node in template.find_all(nodes.Const))
+        printing.LITERALS.update(value for value in constants if isinstance(value, str))
         return template
 
 
-def _only_formatted(value: Any) -> Any:
-    if isinstance(value, jinja2.Undefined):
-        value._fail_with_undefined_error()
-    if hasattr(value, "__html__") or (isinstance(value, str) and not lint.typed_number(value)):
-        return value
-    if isinstance(value, tracing.Traced):
-        raise BuildError(tracing.not_a_number(value))
-    name = getattr(value, "id", value)
-    raise BuildError(f"{name!r} is printed without a format, such as `| pct`")
+def _of_the_value(test: Any) -> Callable[..., bool]:
+    return lambda *values: test(*map(tracing.untraced, values))
 
 
 @cache  # it recompiles a template whose file has changed, and only that one
 def environment(templates: Path) -> jinja2.Environment:
     env = _Environment(
-        loader=jinja2.FileSystemLoader(templates, encoding="utf-8-sig"),
+        loader=_Loader(templates, encoding="utf-8-sig"),
         undefined=_Undefined,
-        finalize=_only_formatted,
+        # With a context, Jinja folds no constant, and so each part is printed in its own way.
+        finalize=jinja2.pass_eval_context(lambda _, value: printing.printed(value)),
         autoescape=True,
         optimized=False,  # a page is rendered once, so folding its constants only costs time
         keep_trailing_newline=True,
@@ -79,7 +102,13 @@ def environment(templates: Path) -> jinja2.Environment:
     )
     env.filters.update({name: as_filter(style) for name, style in FORMATS.items()})
     env.filters["counted"] = counted
-    env.tests["none"] = lambda value: value is None or isinstance(value, tracing.MissingValue)
+    env.filters |= {
+        name: printing.keeping_text(env.filters[name]) for name in printing.TEXT_FILTERS
+    }
+    env.filters["join"] = printing.join
+    env.filters["length"] = env.filters["count"] = lambda value: len(tracing.untraced(value))
+    del env.filters["random"], env.globals["lipsum"]  # two builds must not differ
+    env.tests |= {name: _of_the_value(env.tests[name]) for name in TYPE_TESTS}
     env.tests["one"] = lambda value: value == 1
     env.tests |= {"positive": lambda value: value > 0, "negative": lambda value: value < 0}
     env.globals.update(claims.CLAIMS)

@@ -1,6 +1,8 @@
 """What stops a build."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class BuildError(Exception):
@@ -20,3 +22,28 @@ def cause(error: BaseException) -> str:
     if type(error).__module__.startswith(("baserate", "jinja2")):
         return str(error)
     return f"{type(error).__name__}: {error}"
+
+
+def not_utf8(file: object) -> str:
+    return f"{file} is not UTF-8 text. Save it as UTF-8"
+
+
+class _Held(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.getMessage() not in self.messages:
+            self.messages.append(record.getMessage())
+
+
+@contextmanager
+def held_warnings() -> Iterator[list[str]]:
+    """MkDocs says what went wrong through its log, and then only that it gave up."""
+    log, held = logging.getLogger("mkdocs"), _Held()
+    log.addHandler(held)
+    try:
+        yield held.messages
+    finally:
+        log.removeHandler(held)

@@ -6,20 +6,22 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import matplotlib.style
 from cycler import cycler
-from matplotlib.axes import Axes
-from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import LogFormatter, LogFormatterMathtext, LogitFormatter
 
+from baserate import formats
 from baserate.charts import svg
-from baserate.charts.canvas import Canvas, FigureContent, Row, finished
+from baserate.charts.canvas import Canvas, FigureContent, finished
 from baserate.charts.replay import REPLAYED
 from baserate.charts.style import FONT_SIZE, SERIES_COLOURS, WIDTH, Colour
+from baserate.publish import figure_data
 from baserate.publish.errors import BuildError
 
 HEIGHT = 232
@@ -33,6 +35,8 @@ STYLE: dict[str, Any] = {
     "axes.spines.right": False,
     "date.converter": "concise",
     "legend.frameon": False,
+    "text.parse_math": False,
+    "agg.path.chunksize": 10_000,
     "text.color": Colour.INK.value,
     "grid.color": Colour.GRID.value,
     **dict.fromkeys(
@@ -41,28 +45,22 @@ STYLE: dict[str, Any] = {
 }
 
 
-def _drawn(axes: Axes) -> Iterator[Row]:
-    """The points of lines, scatters and bars."""
-    x_name, y_name = axes.get_xlabel() or "x", axes.get_ylabel() or "y"
-    marks: list[tuple[Any, Any]] = [
-        (line, zip(*line.get_data(), strict=False))  # type: ignore[arg-type]
-        for line in axes.lines
-        if line.get_transform() == axes.transData
-    ]
-    for dots in axes.collections:
-        if dots.get_offset_transform() == axes.transData:
-            marks.append((dots, dots.get_offsets()))
-    for bars in axes.containers:
-        if isinstance(bars, BarContainer):
-            upright = bars.orientation == "vertical"
-            along = axes.xaxis if upright else axes.yaxis
-            places = [bar.get_center()[0 if upright else 1] for bar in bars]
-            names = along.get_major_formatter().format_ticks(places) if along.units else places
-            pair = (names, bars.datavalues) if upright else (bars.datavalues, names)
-            marks.append((bars, zip(*pair, strict=True)))
-    for mark, points in marks:
-        label = "" if str(mark.get_label()).startswith("_") else str(mark.get_label())
-        yield from ((label, x_name, x, y_name, y) for x, y in points)
+def _keep_formulas(figure: Figure, function: Callable[..., Any]) -> None:
+    """A label is text, dollar signs and all, unless the chart's own code spells out its formula."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    written = [each for each in (code.co_consts if code else ()) if isinstance(each, str)]
+    for text in figure.findobj(Text):
+        label = text.get_text()
+        if label.count("$") > 1 and any(
+            "$" in each and each in label and each != "$" for each in written
+        ):
+            text.set_parse_math(True)
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        # These would write their powers of ten as formulas.
+        if isinstance(axis.get_major_formatter(), LogFormatterMathtext | LogitFormatter):
+            axis.set_major_formatter(lambda value, _: formats.tick(value))
+        if isinstance(axis.get_minor_formatter(), LogFormatterMathtext | LogitFormatter):
+            axis.set_minor_formatter(LogFormatter())
 
 
 def _on_own_axes(function: Callable[..., Any], result: object) -> FigureContent:
@@ -74,7 +72,8 @@ def _on_own_axes(function: Callable[..., Any], result: object) -> FigureContent:
             f"`{function.__name__}` drew nothing on the `ax` that it was given. "
             "To return a Chart, take no `ax`"
         )
-    content = FigureContent(figure, [row for axes in figure.axes for row in _drawn(axes)])
+    _keep_formulas(figure, function)
+    content = figure_data.drawn(figure)
     if standard := REPLAYED.get(ax):
         content = replace(finished(standard), figure=figure)
     if isinstance(stated, Mapping):

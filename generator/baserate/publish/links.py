@@ -12,11 +12,11 @@ from markupsafe import Markup
 from baserate.formats import fine
 from baserate.publish import diff
 from baserate.publish.errors import BuildError
-from baserate.publish.numbers import FormattedNumber, as_filter
-from baserate.publish.text import escape
-from baserate.publish.tracing import MissingValue, TracedNumber
+from baserate.publish.numbers import MARK, RETIRED, FormattedNumber, as_filter
+from baserate.publish.text import encode
+from baserate.publish.values import MissingValue, TracedNumber
 
-_NUMBER = re.compile(r'([^\s"]+)\.html#([^\s".]+\.[^\s"]+)')
+_NUMBER = re.compile(r'([^\s"#]+)#([^\s".]+\.[^\s"]+)')
 _PICTURE = re.compile(r"^(\S+?)((?:-\d)?\.svg)$", re.M)
 
 
@@ -29,45 +29,50 @@ class Published:
     """The addresses that a site has given out, from lists of them or copies of numbers.json."""
 
     def __init__(self, files: Sequence[Path]) -> None:
-        self._text = "\n".join(file.read_text(encoding="utf-8") for file in files)
+        self._text = "\n".join(file.read_text("utf-8", errors="replace") for file in files)
         self._last: dict[str, diff.Number] = {}
         for file in files:
             self._last |= diff.read(file) if file.suffix == ".json" else {}
         self._numbers: dict[str, dict[str, None]] = {}
-        for page, key in _NUMBER.findall(self._text):
-            self._numbers.setdefault(f"{page}.md", {})[key] = None
+        for address, key in _NUMBER.findall(self._text):
+            self._numbers.setdefault(address, {})[key] = None
+        self.ids = {key for keys in self._numbers.values() for key in keys}
 
-    def keep_numbers(
+    def with_lost_numbers(
         self,
         page: str,
+        address: str,
         text: str,
         quoted: dict[str, dict[str, FormattedNumber]],
         compute: Callable[[str], TracedNumber | MissingValue | None],
-    ) -> tuple[str, dict[str, FormattedNumber]]:
-        """The page with a place for each id that it has lost, and those that have a value."""
-        kept = {}
-        for key in self._numbers.get(page, {}):
-            if key in quoted[page]:
-                continue
+    ) -> str:
+        """The page with a place for each id that it has lost."""
+        earlier_ids: dict[str, list[str]] = {}
+        for key in (key for key in self._numbers.get(address, {}) if key not in quoted[page]):
             number = compute(key)
-            if number is None or (isinstance(number, TracedNumber) and not math.isfinite(number)):
+            if number is None or number in (math.inf, -math.inf):
                 last = self._last.get(key)
-                was = f" It was last published as {escape(last.text)}." if last else ""
+                was = f" It was last published as {encode(last.text)}." if last else ""
                 text += _note(key, f"This edition has no value for `{key}`.{was}")
                 continue
-            homes = [name for name in (page, *quoted) if number.id in quoted[name]]
-            shown = quoted[homes[0]][number.id] if homes else as_filter(fine)(number)
-            kept[key] = replace(shown, id=key)
-            if page in homes:  # the same number under a new id
-                mark = shown.anchored()
-                text = text.replace(mark, kept[key].anchored(mark), 1)
+            now = number._origin.id
+            homes = [name for name in (page, *quoted) if now in quoted[name]]
+            if page in homes:
+                earlier_ids.setdefault(now, []).append(key)
                 continue
-            words = f"This page no longer quotes `{key}`. Its value is {kept[key].anchored()}."
+            shown = quoted[homes[0]][now] if homes else as_filter(fine)(number)
+            mark = replace(shown, id=key, keys=()).__html__()
+            words = f"This page no longer quotes `{key}`. Its value is {mark}."
             if homes:
-                address = posixpath.relpath(homes[0], posixpath.dirname(page) or ".")
-                words += f" [See it in its place]({address}#{number.id})."
-            text += f'\n\n<p class="retired" markdown="span">{words}</p>\n'
-        return text, kept
+                link = posixpath.relpath(homes[0], posixpath.dirname(page) or ".")
+                words += f" [See it in its place]({link}#{now})."
+            text += f'\n\n{RETIRED} markdown="span">{words}</p>\n'
+
+        def with_earlier_ids(mark: re.Match[str]) -> str:
+            was = tuple(earlier_ids.get(mark["id"], ()))
+            return replace(FormattedNumber.of(mark), was=was).__html__() if was else mark[0]
+
+        return MARK.sub(with_earlier_ids, text) if earlier_ids else text
 
     def lost_pictures(self, files: dict[str, str]) -> dict[str, str]:
         """A figure that gained or lost a panel still answers to its files' old names."""
@@ -80,8 +85,9 @@ class Published:
 
 
 def downloads(page: str) -> str:
-    """The folder of a page's CSV and SVG files, from the page."""
-    return f"data/{posixpath.splitext(posixpath.basename(page))[0]}"
+    """The folder of a page's CSV and SVG files."""
+    folder, name = posixpath.split(page)
+    return posixpath.join(folder, "data", posixpath.splitext(name)[0])
 
 
 class Moves:
@@ -95,7 +101,7 @@ class Moves:
             raise BuildError(f'"{to}" is not a link such as "areas.md#exercise"')
         target = posixpath.join(posixpath.dirname(page), other) if other else page
         old, new = (
-            posixpath.normpath(posixpath.join(posixpath.dirname(name), downloads(name), place))
+            posixpath.normpath(posixpath.join(downloads(name), place))
             for name, place in ((page, anchor), (target, new_anchor))
         )
         self._files[old] = new

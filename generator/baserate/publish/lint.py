@@ -55,9 +55,13 @@ def _literals(node: nodes.Node) -> Iterator[tuple[int, str]]:
 
 def check_anchors(source: str, name: str) -> None:
     """To Jinja, Markdown's `{#top}` opens a comment, which would hide all up to the next one."""
-    if found := re.search(r"\{(#[\w-]+) *\}", source):
-        line = source.count("\n", 0, found.start()) + 1
-        raise Faults([f"{name}, line {line}: write {{ {found[1]} }}, with its spaces"])
+    raw = r"\{%[-+]?\s*raw\s*[-+]?%\}.*?\{%[-+]?\s*endraw"
+    for found in re.finditer(
+        raw + r"|\{(#(?:[\w-]|\{\{)(?:[^{}\n]|\{\{.*?\}\})*)(?<!#)\}", source, re.S
+    ):
+        if found[1]:
+            line = source.count("\n", 0, found.start()) + 1
+            raise Faults([f"{name}, line {line}: write {{ {found[1].strip()} }}, with its spaces"])
 
 
 def check(template: nodes.Template, name: str) -> None:

@@ -1,10 +1,13 @@
-"""Formatted numbers: how they are marked in a page, and found there again."""
+"""Formatted numbers: their mark in Markdown, their anchors in HTML, and numbers.json."""
 
+import html
+import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 from jinja2 import Undefined
@@ -12,29 +15,54 @@ from markupsafe import Markup
 
 from baserate.formats import UNDEFINED, exact
 from baserate.publish.errors import BuildError
-from baserate.publish.tracing import MissingValue, TracedNumber, not_a_number
+from baserate.publish.tracing import not_a_number
+from baserate.publish.values import MissingValue, TracedNumber
+from baserate.version import __version__
 
-MARK = re.compile(r'<data data-id="(?P<id>[^"]+)" value="(?P<value>[^"]*)">(?P<text>[^<]*)</data>')
-# Front matter and code, where a tag would be printed as it stands.
-_VERBATIM = re.compile(r"\A---\n.*?\n---|```.*?```|`[^`\n]+`", re.S)
-_ANSWER = re.compile(r"<details.*?</details>", re.S)
+MARK = re.compile(
+    r'<data data-id="(?P<id>[^"]*)"(?: data-keys="(?P<keys>[^"]*)")?'
+    r'(?: data-was="(?P<was>[^"]*)")? value="(?P<value>[^"]*)">(?P<text>[^<]*)</data>'
+)
+# An earlier id of a number wraps its present one.
+_ANCHORED = re.compile(r'<data id="([^"]+)" value="([^"]*)">(?=(?:<data [^>]*>)*([^<]*)<)')
+_FOLD_OR_MARK = re.compile("<details|</details>|" + MARK.pattern)
+RETIRED = '<p class="retired number"'
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FormattedNumber:
-    id: str
+    id: str  # empty if it may have none
     value: float | None
     text: str
     style: str = ""  # the name of its format
+    keys: tuple[str, ...] = ()  # the steps of its id that may have come from the data
+    was: tuple[str, ...] = ()  # its earlier ids
+
+    @classmethod
+    def of(cls, mark: re.Match[str]) -> "FormattedNumber":
+        value = float(mark["value"]) if mark["value"] else None
+        keys, was = (tuple((mark[name] or "").split()) for name in ("keys", "was"))
+        return cls(mark["id"], value, mark["text"], keys=keys, was=was)
 
     def __html__(self) -> Markup:
-        return Markup(f'<data data-id="{self.id}" value="{self._exact}">{self.text}</data>')
+        lists = {"keys": self.keys, "was": self.was}
+        more = "".join(f' data-{name}="{" ".join(each)}"' for name, each in lists.items() if each)
+        return Markup(f'<data data-id="{self.id}"{more} value="{self.exact}">{self.text}</data>')
 
-    def anchored(self, content: str | None = None) -> str:
-        return f'<data id="{self.id}" value="{self._exact}">{content or self.text}</data>'
+    def __str__(self) -> str:
+        return self.text
+
+    def __eq__(self, other: object) -> bool:
+        """As it is shown."""
+        if not isinstance(other, FormattedNumber | str):
+            raise BuildError(f"{self.id} is formatted, and so text; compare it before its format")
+        return self.text == str(other)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     @property
-    def _exact(self) -> str:
+    def exact(self) -> str:
         return "" if self.value is None else exact(self.value)
 
 
@@ -42,14 +70,20 @@ def as_filter(style: Callable[..., str]) -> Callable[..., FormattedNumber]:
     def show(number: Any, *arguments: Any) -> FormattedNumber:
         if isinstance(number, Undefined):
             number._fail_with_undefined_error()
-        if isinstance(number, MissingValue):
-            return FormattedNumber(number.id, None, UNDEFINED, style.__name__)
-        if not isinstance(number, TracedNumber):
+        if not isinstance(number, TracedNumber | MissingValue):
             raise BuildError(not_a_number(number))
-        if not math.isfinite(number):
-            raise BuildError(f"{number.id} is {float(number)}, which cannot be shown as a number")
+        origin = number._origin
+        if isinstance(number, MissingValue):
+            return FormattedNumber(origin.id, None, UNDEFINED, style.__name__, origin.keys)
+        value = float(number)  # type: ignore[arg-type]
+        if not math.isfinite(value):
+            raise BuildError(f"{origin.id} is {value}, which cannot be shown as a number")
+        if isinstance(number, int) and value != number:
+            raise BuildError(
+                f"{origin.id} has more digits than a number can show; make it a string"
+            )
         return FormattedNumber(
-            number.id, float(number), style(float(number), *arguments), style.__name__
+            origin.id, value, style(value, *arguments), style.__name__, origin.keys
         )
 
     return show
@@ -59,26 +93,60 @@ def counted(number: FormattedNumber, one: str, many: str | None = None) -> Marku
     """`n | whole | counted("catch", "catches")`. The noun agrees with the number as it is shown."""
     if not isinstance(number, FormattedNumber):
         raise BuildError('format the number first, as in `| whole | counted("alert")`')
-    noun = one if number.text in ("1", "one") else many or f"{one}s"
+    noun = one if number.text in ("1", "one") else many or one + "s"
     return Markup("{} {}").format(number, noun)
 
 
-def anchor_numbers(markdown: str) -> tuple[str, dict[str, FormattedNumber]]:
-    """Give every appearance of a number an anchor, and list the numbers.
+def anchor_numbers(page: str) -> str:
+    """Give every mark in a page's HTML an anchor.
 
-    The id itself goes to the first that is in plain sight. The others are `id~2`, `id~3`...
+    The id itself goes to the first appearance in plain sight. The others are `id~2`, `id~3`...
     """
-    markdown = _VERBATIM.sub(lambda part: MARK.sub(r"\g<text>", part[0]), markdown)
-    answers = [range(*answer.span()) for answer in _ANSWER.finditer(markdown)]
-    marks = sorted(MARK.finditer(markdown), key=lambda it: any(it.start() in a for a in answers))
-    found: dict[str, FormattedNumber] = {}
+    marks, folds, notes = [], 0, _notes_start(page)
+    for found in _FOLD_OR_MARK.finditer(page):
+        if found["id"] is None:
+            folds += 1 if found[0] == "<details" else -1
+        else:
+            marks.append((found.start() > notes, folds > 0, found.start(), found))
     anchored, seen = {}, Counter[str]()
-    for mark in marks:
-        name, value, text = mark.group("id", "value", "text")
-        first = found.setdefault(name, FormattedNumber(name, float(value) if value else None, text))
-        if first.value != (float(value) if value else None):
-            raise BuildError(f"two different numbers have the id {name}; rename one of their keys")
+    for *_, start, mark in sorted(marks):
+        name, rest = mark["id"], f'value="{mark["value"]}">'
         seen[name] += 1
-        repeat = mark[0].replace('">', f'" id="{name}~{seen[name]}">', 1)
-        anchored[mark.start()] = first.anchored() if seen[name] == 1 else repeat
-    return MARK.sub(lambda mark: anchored[mark.start()], markdown), found
+        if not name:
+            tags = [f"<data {rest}"]
+        elif seen[name] == 1:
+            tags = [f'<data id="{each}" {rest}' for each in (*(mark["was"] or "").split(), name)]
+        else:
+            tags = [f'<data data-id="{name}" id="{name}~{seen[name]}" {rest}']
+        anchored[start] = "".join(tags) + mark["text"] + "</data>" * len(tags)
+    return MARK.sub(lambda mark: anchored[mark.start()], page)
+
+
+def _notes_start(page: str) -> int:
+    """The notes on numbers that a page no longer quotes come last."""
+    return page.find(RETIRED) if RETIRED in page else len(page)
+
+
+def number_index(pages: Mapping[tuple[str, str], str], other_inputs: str | None = None) -> str:
+    """numbers.json, from each page's HTML under its source and its address."""
+    found: dict[str, tuple[tuple[bool, bool], dict[str, object]]] = {}
+    for (source, address), page in pages.items():
+        scenario = PurePosixPath(source).stem.replace("-", "_")
+        notes = _notes_start(page)
+        for mark in _ANCHORED.finditer(page):
+            key, value = mark[1], float(mark[2]) if mark[2] else None
+            if key in found and found[key][1]["value"] != value:
+                raise BuildError(
+                    f"{source}: two different numbers have the id {key}; rename one of their keys"
+                )
+            # Its address is where it is quoted, and in its own scenario's page if that quotes it.
+            is_quoted = mark.start() < notes and not page.startswith("<data", mark.end())
+            rank = is_quoted, key.startswith(f"{scenario}.")
+            if key not in found or rank > found[key][0]:
+                url = f"{address}#{key}"
+                found[key] = rank, {"value": value, "text": html.unescape(mark[3]), "url": url}
+    index: dict[str, object] = {"schema": 1, "version": __version__}
+    if other_inputs:
+        index["other_inputs"] = other_inputs
+    index["numbers"] = {key: found[key][1] for key in sorted(found)}
+    return json.dumps(index, indent=1, ensure_ascii=False, allow_nan=False) + "\n"

@@ -1,61 +1,55 @@
-"""Templates and scenarios in; every generated file of a site out, as text."""
+"""Templates and scenarios in; the Markdown of each page and its downloads out, as text."""
 
-import json
-import re
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
-import yaml
 from jinja2 import StrictUndefined
 
-from baserate.publish import links
+from baserate.publish import finishing, links
 from baserate.publish.captions import CaptionedBlocks
-from baserate.publish.environment import LOOKUP, attempt
+from baserate.publish.environment import LOOKUP, STANDARD_MACROS, attempt
 from baserate.publish.errors import BuildError, Faults
-from baserate.publish.numbers import MARK, FormattedNumber, anchor_numbers
+from baserate.publish.numbers import FormattedNumber
 from baserate.publish.references import Bibliography
 from baserate.publish.scenarios import Scenarios
-from baserate.publish.tracing import MissingValue, TracedNumber, follow, trace
-from baserate.version import __version__
+from baserate.publish.text import as_references
+from baserate.publish.tracing import follow, trace
+from baserate.publish.values import MissingValue, TracedNumber
 
 HOME = "index.md"
-NUMBERS = "numbers.json"
-FRONT_MATTER = re.compile(r"--- *\n(.*?)^--- *$", re.S | re.M)
 
 
-def page_names(templates: Path) -> list[str]:
-    """Every Markdown template is a page."""
-    names = [path.relative_to(templates).as_posix() for path in templates.rglob("[!.]*.md")]
-    return sorted(names, key=lambda name: (name == HOME, name))
+@dataclass(frozen=True)
+class Generated:
+    """Each text is under its path in the site."""
 
-
-def _front_matter_faults(name: str, text: str) -> list[str]:
-    """MkDocs would print settings that it cannot read at the top of the page."""
-    found = FRONT_MATTER.match(MARK.sub(r"\g<text>", text))
-    try:
-        yaml.safe_load(found[1] if found else "")
-    except yaml.MarkedYAMLError as error:
-        return [
-            f"templates/{name}: the front matter is not YAML: {error.problem}. "
-            "Put quotes around a value that holds a colon"
-        ]
-    return []
+    pages: dict[str, str]
+    downloads: dict[str, str]  # to publish if a page links to them
+    old_downloads: dict[str, str]  # copies under the names that earlier editions gave out
+    files: dict[str, tuple[str, str | bytes]]  # from scenarios' `files`: which one, and what
 
 
 class Pages(Mapping[str, str]):
     """Each page's Markdown, written when it is first asked for, since one may quote another."""
 
-    def __init__(self, scenarios: Scenarios) -> None:
+    def __init__(
+        self, scenarios: Scenarios, addresses: Mapping[str, str], published: links.Published
+    ) -> None:
         self._scenarios, self._templates = scenarios, scenarios.project / "templates"
-        self.names = page_names(self._templates)
+        self._addresses, self._published = addresses, published
+        self.names = sorted(addresses, key=lambda name: (name == HOME, name))
         self.bibliography = Bibliography(self._templates / "references.toml")
         self.moves = links.Moves()
         self.numbers: dict[str, dict[str, FormattedNumber]] = {}
         self.downloads: dict[str, str] = {}
         self.faults: list[str] = []
         self._texts: dict[str, str] = {}
+        self._results: dict[str, Any] = {}
         self._unfinished: set[str] = set()
         scenarios.supply("pages", self)
 
@@ -66,18 +60,23 @@ class Pages(Mapping[str, str]):
         return len(self.names) - len(self._unfinished)
 
     def __getitem__(self, name: str) -> str:
-        if name not in self.names or name in self._unfinished:
+        """As a scenario sees it."""
+        return as_references(self.text(name))
+
+    def text(self, name: str) -> str:
+        if name not in self._addresses or name in self._unfinished:
             raise KeyError(name)
         if name not in self._texts:
             self._unfinished.add(name)
-            self._texts[name], self.numbers[name] = anchor_numbers(self._render(name))
+            self._texts[name] = self._finished(name, self._render(name))
             self._unfinished.remove(name)
         return self._texts[name]
 
     def _render(self, name: str) -> str:
-        folder = PurePosixPath(name).parent
-        root = "../" * len(folder.parts)
-        blocks = CaptionedBlocks(self._scenarios.draw, links.downloads(name))
+        root, folder = "../" * name.count("/"), links.downloads(name)
+        here = posixpath.dirname(unquote(self._addresses[name])) or "."
+        downloads = quote(posixpath.relpath(folder, here))
+        blocks = CaptionedBlocks(self._scenarios.draw, downloads, self._is_written)
         context = {
             LOOKUP: self._result,
             "captioned_blocks": blocks,
@@ -87,40 +86,43 @@ class Pages(Mapping[str, str]):
             "moved": partial(self.moves.moved, name),
         }
         text, faults = attempt(self._templates, name, context)
-        self.faults += faults + _front_matter_faults(name, text)
-        self.downloads |= {str(folder / path): file for path, file in blocks.files.items()}
+        self.faults += faults
+        self.downloads |= {f"{folder}/{file}": content for file, content in blocks.files.items()}
         return text
 
+    def _finished(self, name: str, text: str) -> str:
+        try:
+            text = finishing.finish(text)
+            text = finishing.without_private_ids(text, self._is_written, self._published.ids)
+            self.numbers[name] = finishing.quoted_numbers(text)
+        except BuildError as error:
+            self.faults.append(f"templates/{name}: {error}")
+        return text
+
+    def _is_written(self, key: str) -> bool:
+        return self._source.holds(key)
+
+    @cached_property
+    def _source(self) -> finishing.Phrases:
+        code = (x for x in self._scenarios.folder.rglob("*") if x.suffix in (".py", ".toml"))
+        pages = (self._templates / name for name in self.names)
+        files = [*code, *pages, *self._templates.rglob("*.jinja"), STANDARD_MACROS]
+        return finishing.Phrases(_joined(files))
+
     def _result(self, name: str) -> Any:
-        if self._scenarios.has(name):
-            return trace(self._scenarios.result(name), name)
-        if name in self._scenarios.modules:
+        if name not in self._results and self._scenarios.has(name):
+            self._results[name] = trace(self._scenarios.result(name), name)
+        if name not in self._results and name in self._scenarios.modules:
             return StrictUndefined(f"{self._scenarios.file(name)} has no `run`")
-        return None
+        return self._results.get(name)
 
     def number(self, key: str) -> TracedNumber | MissingValue | None:
         scenario, *steps = key.split(".")
         return follow(self._result(scenario), steps)
 
 
-def _index(inputs_file: Path | None, *layers: dict[str, dict[str, FormattedNumber]]) -> str:
-    """numbers.json. An id in a later layer takes its address from there."""
-    numbers: dict[str, dict[str, object]] = {}
-    for layer in layers:
-        placed = set()
-        for name, shown in layer.items():
-            page = PurePosixPath(name)
-            for key, number in shown.items():
-                # A number's address is in its own scenario's chapter, if that quotes it.
-                if key not in placed or key.startswith(page.stem.replace("-", "_") + "."):
-                    url = f"{page.with_suffix('.html')}#{key}"
-                    numbers[key] = {"value": number.value, "text": number.text, "url": url}
-                    placed.add(key)
-    index: dict[str, object] = {"schema": 1, "version": __version__}
-    if inputs_file:
-        index["other_inputs"] = inputs_file.name
-    index["numbers"] = dict(sorted(numbers.items()))
-    return json.dumps(index, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+def _joined(files: Sequence[Path]) -> str:
+    return "\n".join(file.read_text("utf-8", errors="replace") for file in files if file.is_file())
 
 
 def _chosen(names: list[str], only: Sequence[str]) -> list[str]:
@@ -131,26 +133,38 @@ def _chosen(names: list[str], only: Sequence[str]) -> list[str]:
 
 
 def generate(
-    scenarios: Scenarios, published: Sequence[Path] = (), only: Sequence[str] = ()
-) -> dict[str, str]:
-    """Given `only`, just the pages whose path holds one of those words: a draft."""
-    pages = Pages(scenarios)
+    scenarios: Scenarios,
+    addresses: Mapping[str, str],
+    published: Sequence[Path] = (),
+    only: Sequence[str] = (),
+    drafts: Sequence[Path] = (),
+) -> Generated:
+    """`addresses` has each page's template and its URL. `drafts` are the templates left out.
+
+    Given `only`, just the pages whose path holds one of those words are made.
+    """
+    earlier = links.Published(published)
+    pages = Pages(scenarios, addresses, earlier)
     if not pages.names:
         raise BuildError(f"{scenarios.project / 'templates'} holds no page, such as {HOME}")
-    files = {name: pages[name] for name in _chosen(pages.names, only)}
-    extra: dict[str, str] = {}
+    texts = {name: pages.text(name) for name in _chosen(pages.names, only)}
+    files: dict[str, tuple[str, str | bytes]] = {}
     try:
-        extra = {} if only else scenarios.files()
+        files = {} if only else scenarios.files()
     except Faults as error:
         pages.faults += error.faults
     if pages.faults:
         raise Faults(pages.faults)
     if not only:
-        pages.bibliography.require_all_cited()
-    quoted = {name: pages.numbers[name] for name in files}
-    earlier, kept = links.Published(published), {}
-    for name in quoted:
-        files[name], kept[name] = earlier.keep_numbers(name, files[name], quoted, pages.number)
-    files |= pages.moves.copies(pages.downloads) | pages.downloads
-    files[NUMBERS] = _index(scenarios.inputs_file, kept, quoted)
-    return files | earlier.lost_pictures(files) | extra
+        pages.bibliography.require_all_cited(_joined(drafts))
+    quoted = {name: pages.numbers[name] for name in texts}
+    for name, text in texts.items():
+        texts[name] = earlier.with_lost_numbers(name, addresses[name], text, quoted, pages.number)
+    old = {
+        x: text
+        for x, text in pages.moves.copies(pages.downloads).items()
+        if x not in pages.downloads
+    }
+    return Generated(
+        texts, pages.downloads, old | earlier.lost_pictures(old | pages.downloads), files
+    )

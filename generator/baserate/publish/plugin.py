@@ -1,9 +1,14 @@
-"""The thin MkDocs plugin: it hands over generated files, and nothing is written into docs/."""
+"""The MkDocs plugin: it hands over generated files, and nothing is written into docs/."""
 
 import contextlib
+import html
+import json
+import re
+from collections.abc import Iterator
 from dataclasses import asdict, is_dataclass
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from jinja2 import BytecodeCache, Environment
@@ -13,30 +18,29 @@ from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from baserate.publish import output, search, settings
-from baserate.publish.errors import BuildError
-from baserate.publish.pages import generate, page_names
+from baserate.publish.errors import BuildError, not_utf8
+from baserate.publish.markdown import FormulaError
+from baserate.publish.numbers import number_index
+from baserate.publish.pages import HOME, generate
+from baserate.publish.preview import Preview
 from baserate.publish.scenarios import Scenarios
+from baserate.publish.sources import NUMBERS, Sources, is_published
 
-# Sources that lie among the pages, and the parts of Material's search that ours replaces.
-_UNPUBLISHED = (".jinja", "references.toml")
-_UNUSED = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
+MOST_LISTED = 20  # of the files that were left out
+_ID = re.compile(r'\sid="([^"]+)"')
+log = get_plugin_logger("baserate")
 
 
 class PluginSettings(Config):  # type: ignore[no-untyped-call]
     scenarios = option.Optional(option.Type(str))
     inputs = option.Optional(option.Type(str))
     published = option.Optional(option.Type((str, list)))
-
-
-def _stamps(*paths: Path) -> dict[Path, int]:
-    files = (file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
-    return {file: file.stat().st_mtime_ns for file in files if file.suffix != ".pyc"}
 
 
 class _CompiledTheme(BytecodeCache):
@@ -52,105 +56,169 @@ class _CompiledTheme(BytecodeCache):
         self._code[bucket.key] = bucket.bytecode_to_string()
 
 
+@contextlib.contextmanager
+def _stopping() -> Iterator[None]:
+    """MkDocs shows its own kind of error without a traceback."""
+    try:
+        yield
+    except BuildError as error:
+        raise PluginError(str(error)) from error
+
+
 class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self.only: tuple[str, ...] = ()
-        self.generated: dict[str, str] = {}
-        self.page: Page | None = None  # the one that Markdown is at work on
-        self._seen: dict[str, object] = {}
+        self.notices: list[str] = []  # for the author, though the build goes on
+        self.search_index: dict[str, str] = {}
+        self._page: Page | None = None  # the one that Markdown is at work on
+        self._is_serving = self._is_dirty = False
+        self._preview: Preview | None = None
         self._theme = _CompiledTheme()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook makes `mkdocs serve` keep the plugin, and so its results and charts."""
+        self._is_serving, self._is_dirty = command == "serve", dirty
 
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
         self._project = Path(config.config_file_path).resolve().parent
-        try:
+        self.notices, self._page = [], None
+        if self._is_dirty:
+            raise PluginError("--dirty would keep old numbers and lose pages from search; drop it")
+        with _stopping():
             settings.apply_defaults(config)
-        except BuildError as error:
-            raise PluginError(str(error)) from error
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Runs before MkDocs empties the site, so a false claim leaves the last one whole."""
         names = self.config.published or []
         published = [self._project / str(x) for x in ([names] if isinstance(names, str) else names)]
-        for file in published:
-            if not file.is_file():
-                raise PluginError(f"mkdocs.yml, published: {file} does not exist")
-        try:
-            scenarios = self._current_scenarios(config)
+        with _stopping():
+            scenarios = self._scenarios(config)
+            for file in published:
+                if not file.is_file():
+                    raise BuildError(f"mkdocs.yml, published: {file} does not exist")
             if scenarios.has("edition"):
                 edition: Any = scenarios.result("edition")
                 is_record = is_dataclass(edition) and not isinstance(edition, type)
                 config.extra["edition"] = asdict(edition) if is_record else edition
             if self.config.inputs:
                 config.extra["other_inputs"] = Path(self.config.inputs).name
-            self.generated = generate(scenarios, published, self.only)
-        except BuildError as error:
-            raise PluginError(str(error)) from error
+            self._sources = found = Sources(config, self._project, self._is_serving)
+            self._generated = generate(
+                scenarios, found.addresses, published, self.only, found.drafts
+            )
+        if found.unread_docs():
+            self._notice(
+                "The pages in docs/ are not published. For that, drop `docs_dir` from mkdocs.yml."
+            )
+        if not any(name.endswith("search") for name in config.plugins):
+            self._notice("The site has no search. To have it, list `search` among the plugins.")
 
-    def _sources(self, config: MkDocsConfig) -> list[Path]:
-        """Where an edit calls for the scenarios to be run again."""
-        names = [self.config.scenarios or "scenarios", "data", self.config.inputs, *config.watch]
-        paths = {self._project / name for name in names if name} - {self._project / "templates"}
-        return sorted(path for path in paths if path.exists())
+    def _scenarios(self, config: MkDocsConfig) -> Scenarios:
+        project, inputs = self._project, self.config.inputs
 
-    def _has_changed(self, what: str, now: object) -> bool:
-        before, self._seen[what] = self._seen.get(what), now
-        return before != now
+        def load() -> Scenarios:
+            return Scenarios(project, self.config.scenarios, project / inputs if inputs else None)
 
-    def _current_scenarios(self, config: MkDocsConfig) -> Scenarios:
-        project, source, inputs = self._project, self.config.scenarios, self.config.inputs
-        if self._has_changed("sources", (project, source, inputs, _stamps(*self._sources(config)))):
-            try:
-                self._scenarios = Scenarios(project, source, project / inputs if inputs else None)
-            except BuildError:
-                self._seen.clear()
-                raise
-        if self._has_changed("docs", _stamps(project / "docs")):
-            self._scenarios.forget_files()
-        return self._scenarios
+        if not self._is_serving:
+            return load()
+        self._preview = self._preview or Preview(project)
+        watched = [*config.watch, *([str(project / inputs)] if inputs else [])]
+        return self._preview.current(load, Path(config.docs_dir), watched)
+
+    def _notice(self, text: str) -> None:
+        self.notices.append(text)
+        log.info(text)
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object
     ) -> None:
-        for path in (*self._sources(config), self._project / "templates"):
-            server.watch(str(path))
+        if self._preview:
+            self._scratch = TemporaryDirectory(prefix="baserate-")
+            covered = [
+                Path(config.docs_dir),
+                Path(config.config_file_path),
+                *map(Path, config.watch),
+            ]
+            server.builder = self._preview.showing_errors(server.builder, Path(config.site_dir))
+            server.watch(self._scratch.name)
+            self._preview.follow(Path(self._scratch.name, "changed"), covered)
+
+    def on_shutdown(self) -> None:
+        if self._preview:
+            self._preview.stopped.set()
+        if hasattr(self, "_scratch"):
+            self._scratch.cleanup()
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        written = {*self.generated, *page_names(self._project / "templates")}
-        for file in list(files):
-            path = file.src_uri
-            if path in written or path.endswith(_UNPUBLISHED) or path.startswith(_UNUSED):
-                files.remove(file)
-        for path, text in self.generated.items():
-            files.append(File.generated(config, path, content=text))
+        self.files = files
+        with _stopping():
+            self._sources.add(self._generated, files)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._nav = nav
         # Of two sections that match a search equally, the one that is read first leads.
         self._sections: dict[str, list[search.Section]] = {page.url: [] for page in nav.pages}
 
-    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        env.optimized = False  # it takes longer than it saves
-        env.bytecode_cache = self._theme
-
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
-        self.page = page
+        self._page = page
         # The sitemap is dated by this, and two builds of one edition must not differ.
         with contextlib.suppress(KeyError, TypeError, ValueError):  # no edition, or no date
             page.update_date = str(date.fromisoformat(str(config.extra["edition"]["released"])))
 
+    def on_build_error(self, *, error: Exception) -> None:
+        name = self._page.file.src_uri if self._page else ""
+        if name and isinstance(error, FormulaError):
+            raise PluginError(error.located(self._project, name)) from error
+        if name and isinstance(error, UnicodeDecodeError):
+            raise PluginError(not_utf8(f"docs/{name}")) from error
+
     def on_page_content(
-        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
+        self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> None:
+        if page.present_anchor_ids is not None:  # MkDocs looked before the numbers got theirs
+            page.present_anchor_ids |= set(map(html.unescape, _ID.findall(content)))
         if not (page.meta.get("search") or {}).get("exclude"):
-            self._sections[page.url] = search.sections(page.url, str(page.title), html)
+            title = html.unescape(str(page.title))
+            self._sections[page.url] = search.sections(page.url, title, content)
         page.meta["search"] = {"exclude": True}  # from Material's own index, which is not used
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Every page is HTML by now, and nothing has been written yet."""
+        env.optimized = False  # it takes longer than it saves
+        env.bytecode_cache = self._theme
+        computed = sorted(self._sources.computed, key=lambda x: (x.src_uri == HOME, x.src_uri))
+        pages = {(x.src_uri, x.url): x.page.content or "" for x in computed if x.page}
+        index = files.get_file_from_path(NUMBERS)
+        assert index
+        with _stopping():
+            index.content_string = number_index(pages, config.extra.get("other_inputs"))
+        left_out = self._sources.leave_out_unlinked(files, self._nav)
+        if left_out and not self.only:
+            more = f" and {len(left_out) - MOST_LISTED:,} more" * (len(left_out) > MOST_LISTED)
+            self._notice(
+                f"Left out, since no page links there: {', '.join(left_out[:MOST_LISTED])}{more}"
+            )
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        index = search.index_files(each for page in self._sections.values() for each in page)
-        self.generated |= index
-        output.write(Path(config.site_dir), index)
-        output.write_manifest(Path(config.site_dir))
+        site = Path(config.site_dir)
+        sections = (each for page in self._sections.values() for each in page)
+        self.search_index = search.index_files(sections)
+        output.write(site, self.search_index)
+        output.write_manifest(site, [file.dest_uri for file in self.files if is_published(file)])
+        self._require_numbers(site)
+
+    def _require_numbers(self, site: Path) -> None:
+        """A theme or another plugin could have dropped one from the page as it was written."""
+        wanted: dict[str, set[str]] = {}
+        for key, number in json.loads((site / NUMBERS).read_bytes())["numbers"].items():
+            wanted.setdefault(number["url"].partition("#")[0], set()).add(key)
+        for file in (file for file in self._sources.computed if file.url in wanted):
+            written = site / file.dest_uri
+            text = written.read_text(encoding="utf-8") if written.exists() else ""
+            if lost := wanted[file.url] - set(re.findall(r'\sid="?([^\s">]+)', text)):
+                raise PluginError(
+                    f"templates/{file.src_uri}: the number {min(lost)} is not in the built page, "
+                    "so its link would lead nowhere. Check the theme's template and other plugins"
+                )

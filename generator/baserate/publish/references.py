@@ -1,13 +1,14 @@
 """The bibliography: kept once as data, cited by key."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 from markupsafe import Markup
 
-from baserate.publish.errors import BuildError
-from baserate.publish.text import escape
+from baserate.publish.errors import BuildError, not_utf8
+from baserate.publish.text import encode
 
 PAGE = "reference/references.md"
 
@@ -31,14 +32,14 @@ class Work:
     @property
     def entry(self) -> str:
         stop = "" if self.title.endswith("?") else "."
-        text = f"{escape(', '.join(self.authors))} ({self.year}). {escape(self.title)}{stop}"
-        text += f" *{escape(self.venue)}*."
+        text = f"{encode(', '.join(self.authors))} ({self.year}). {encode(self.title)}{stop}"
+        text += f" *{encode(self.venue)}*."
         if self.doi:
-            text += f" [doi:{escape(self.doi)}](https://doi.org/{self.doi})"
+            text += f" [doi:{encode(self.doi)}](https://doi.org/{self.doi})"
         if self.arxiv:
             text += f" [arXiv:{self.arxiv}](https://arxiv.org/abs/{self.arxiv})"
         if self.url:
-            text += f" [{escape(self.url.partition('://')[2])}]({self.url})"
+            text += f" [{encode(self.url.partition('://')[2])}]({self.url})"
         return text
 
 
@@ -47,6 +48,8 @@ class Bibliography:
         try:
             entries = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.exists() else {}
             self._works = {key: Work(**entry) for key, entry in entries.items()}
+        except UnicodeDecodeError:
+            raise BuildError(not_utf8("templates/references.toml")) from None
         except (TypeError, ValueError) as error:
             raise BuildError(f"templates/references.toml: {error}") from error
         self._has_page = (file.parent / PAGE).exists()
@@ -62,7 +65,7 @@ class Bibliography:
         address = work.see if work.see and not entry else f"{PAGE}#{key}"
         if address.startswith(PAGE) and not self._has_page:
             raise BuildError(f"a citation needs templates/{PAGE}, with {{{{ bibliography() }}}}")
-        return Markup(f"[{escape(work.short_authors)} {year}]({root}{address})")
+        return Markup(f"[{encode(work.short_authors)} {year}]({root}{address})")
 
     def listing(self) -> Markup:
         works = sorted(
@@ -70,6 +73,10 @@ class Bibliography:
         )
         return Markup("\n\n".join(f"{work.entry}\n{{ #{key} .work }}" for key, work in works))
 
-    def require_all_cited(self) -> None:
-        if uncited := sorted(self._works.keys() - self._cited):
+    def require_all_cited(self, drafts: str = "") -> None:
+        """`drafts` is the text of the templates that are not published."""
+        unused = self._works.keys() - self._cited
+        if uncited := sorted(
+            x for x in unused if not re.search(f"[\"']{re.escape(x)}[\"']", drafts)
+        ):
             raise BuildError(f"templates/references.toml: no page cites {', '.join(uncited)}")

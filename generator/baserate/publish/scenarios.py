@@ -11,21 +11,23 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from baserate.charts.svg import Drawing
 from baserate.errors import InputError
-from baserate.publish import figures
-from baserate.publish.errors import BuildError, Faults, cause
+from baserate.publish.errors import BuildError, Faults, cause, not_utf8
+
+if TYPE_CHECKING:
+    from baserate.charts.svg import Drawing
 
 PACKAGE = "scenarios"  # a folder's name in imports, as in `from scenarios import model`
 _RUN_OR_FILES = re.compile(
-    rb"^(\xef\xbb\xbf)?(def |from \S+ import (\([^)]*\b|.*\b)|(?=\w+ =))(run|files)\b", re.M
+    rb"\A\xff\xfe|^(\xef\xbb\xbf)?(def |from \S+ import (\([^)]*\b|.*\b)|(?=\w+ =))(run|files)\b",
+    re.M,
 )
 
 
@@ -91,6 +93,7 @@ class Scenarios:
         self._results: dict[str, Any] = {"inputs_file": inputs_file}
         self._users: dict[str, set[str]] = {}
         self._running: list[str] = []
+        self.depth = 0  # above zero while their code runs
         self._drawings: dict[str, Drawing] = {}
         self.inputs_file = inputs_file
         if inputs_file:
@@ -112,10 +115,6 @@ class Scenarios:
         self._forget(name)
         self._results[name] = value
 
-    def forget_files(self) -> None:
-        for name in self.modules:
-            self._forget(f"{name}.files")
-
     def _forget(self, name: str) -> None:
         self._results.pop(name, None)
         for chart in [chart for chart in self._drawings if chart.startswith(f"{name}.")]:
@@ -131,18 +130,30 @@ class Scenarios:
             self._results[name] = self._call(name, "run")
         return self._results[name]
 
-    def files(self) -> dict[str, str]:
-        """What the modules that have a `files` add to the site, by path."""
-        made: dict[str, str] = {}
-        for name in self.modules:
-            if self._function(name, "files"):
-                if (key := f"{name}.files") not in self._results:
-                    self._results[key] = self._call(name, "files")
-                made |= self._results[key]
+    def files(self) -> dict[str, tuple[str, str | bytes]]:
+        """What the modules that have a `files` add to the site: by path, which one, and what."""
+        made: dict[str, tuple[str, str | bytes]] = {}
+        for name in filter(lambda name: self._function(name, "files"), self.modules):
+            if (key := f"{name}.files") not in self._results:
+                self._results[key] = self._call(name, "files")
+            file, given = self.file(name), self._results[key]
+            if not isinstance(given, Mapping):
+                raise Faults([f"{file}: `files` must return a mapping from paths to text"])
+            for written, content in given.items():
+                path = PurePosixPath(str(written).replace("\\", "/"))
+                if path.is_absolute() or ".." in path.parts or not path.parts:
+                    raise Faults([f"{file}: `files` gives {written}, which is not within the site"])
+                if not isinstance(content, str | bytes):
+                    raise Faults([f"{file}: `files` gives no text for {path}"])
+                if str(path) in made:
+                    raise Faults([f"{made[str(path)][0]} and {file} both make {path}"])
+                made[str(path)] = file, content
         return made
 
-    def draw(self, chart: str) -> Drawing:
+    def draw(self, chart: str) -> "Drawing":
         """`costs.risks` is `risks` in costs.py or costs_figures.py, given the result of costs."""
+        from baserate.publish import figures  # a site without any need not import matplotlib
+
         if chart not in self._drawings:
             scenario, _, name = chart.partition(".")
             if not name:
@@ -202,6 +213,7 @@ class Scenarios:
         writes_none = sys.dont_write_bytecode
         # Bytecode is matched to its source by the second, and so can hide a quick edit.
         sys.dont_write_bytecode = writes_none or self._package.__name__ == PACKAGE
+        self.depth += 1
         try:
             with contextlib.chdir(self.project):
                 yield
@@ -213,6 +225,7 @@ class Scenarios:
             raise Faults([self._located(error, module, function)]) from error
         finally:
             sys.dont_write_bytecode = writes_none
+            self.depth -= 1
 
     def _located(self, error: BaseException, module: str, function: object) -> str:
         frames = traceback.extract_tb(error.__traceback__)
@@ -221,6 +234,14 @@ class Scenarios:
             places.insert(0, (function.__code__.co_filename, function.__code__.co_firstlineno))
         if isinstance(error, SyntaxError) and error.filename:
             places, why = [*places, (error.filename, error.lineno)], error.msg
+        if isinstance(error, SyntaxError) or "null bytes" in why:
+            source = Path(getattr(error, "filename", None) or self.project / self.file(module))
+            try:
+                source.read_text(encoding="utf-8")
+            except UnicodeDecodeError:
+                return not_utf8(self._shown(source))
+            except OSError:  # code that came from a string
+                pass
         for file, line in reversed(places):
             if Path(file).is_relative_to(self.folder):
                 return f"{self._shown(Path(file))}, line {line}: {why}"

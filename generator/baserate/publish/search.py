@@ -11,6 +11,9 @@ from functools import lru_cache
 from html.parser import HTMLParser
 
 _PICTURES = re.compile(r"<(svg|math)\b.*?</\1>", re.S)
+_NUMBER_TAG = re.compile(r"</?data\b[^>]*>")
+_PLAIN_CELL = re.compile(r'<(td|th)(?: (?:scope|style)="[^"]*")*>([^<]*)</\1>')
+MOST_TERMS = 100  # of a section, for which other names are looked for
 _HEADINGS = {"h1", "h2", "h3"}
 _LINES = {"p", "li", "dd", "tr", "div", "pre", "figcaption", "blockquote", "h4", "h5", "h6"}
 _SKIPPED = {"details", "script", "style", "thead", "noscript", "select", "button"}
@@ -33,6 +36,7 @@ class _SectionParser(HTMLParser):
     def __init__(self, url: str, title: str) -> None:
         super().__init__()
         self.url, self.sections = url, [Section(url, title)]
+        self._pieces: list[str] = []  # of the last section's text
         self._open: list[tuple[str, bool, int]] = []  # tag, is skipped, where its text starts
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -47,10 +51,11 @@ class _SectionParser(HTMLParser):
         )
         if tag in _HEADINGS and not skipped:
             anchor = f"#{given['id']}" if tag != "h1" and given.get("id") else ""
+            self.end_section()
             self.sections.append(Section(self.url + anchor, self.sections[0].page))
         elif tag in ("td", "small", "label"):
             self.handle_data(" · " if tag == "td" else " ")
-        self._open.append((tag, skipped, len(self.sections[-1].text)))
+        self._open.append((tag, skipped, len(self._pieces)))
 
     def handle_endtag(self, tag: str) -> None:
         if tag not in (name for name, *_ in self._open):
@@ -59,22 +64,26 @@ class _SectionParser(HTMLParser):
             pass
         _, skipped, start = closed
         section = self.sections[-1]
-        words = section.text[start:].strip()
         if skipped:
             return
+        is_named = tag in _HEADINGS or tag in ("strong", "dt", "dfn", "code")
+        words = "".join(self._pieces[start:]).strip() if is_named else ""
         if tag in _HEADINGS:
-            section.title, section.text = words, ""
+            section.title, self._pieces = words, []
         elif tag in ("strong", "dt", "dfn"):
             section.terms.append(words)
-            section.text += ": " if tag == "dt" else ""
+            self._pieces.append(": " if tag == "dt" else "")
         elif tag == "code" and self._open and self._open[-1][0] == "th":
             section.names.append(words)
         elif tag in _LINES:
-            section.text += "\n"
+            self._pieces.append("\n")
 
     def handle_data(self, data: str) -> None:
         if not self._is_skipping():
-            self.sections[-1].text += re.sub(r"\s+", " ", data)
+            self._pieces.append(data.replace("\n", " "))
+
+    def end_section(self) -> None:
+        self.sections[-1].text, self._pieces = "".join(self._pieces), []
 
     def _is_skipping(self) -> bool:
         return bool(self._open and self._open[-1][1])
@@ -87,14 +96,22 @@ def _other_names(term: str, text: str) -> list[str]:
     return next(([name for name in it.groups() if name] for it in found if any(it.groups())), [])
 
 
+def _cell_text(cell: re.Match[str]) -> str:
+    return f" · {cell[2]}" if cell[1] == "td" else cell[2]
+
+
 @lru_cache(256)  # an edit in a preview changes few pages
 def sections(url: str, title: str, html: str) -> list[Section]:
     reader = _SectionParser(url, title)
+    # Tags that mean nothing here go first, since the parser is slow over a long table.
+    html = _PLAIN_CELL.sub(_cell_text, _NUMBER_TAG.sub("", html))
     reader.feed(_PICTURES.sub(lambda found: "…" if found[1] == "math" else "", html))
+    reader.close()
+    reader.end_section()
     for section in reader.sections:
         lines = (" ".join(line.split()) for line in section.text.split("\n"))
         section.text = "\n".join(line for line in lines if line.strip("…"))
-        for term in section.terms:
+        for term in section.terms[:MOST_TERMS]:
             section.other_names += _other_names(term, section.text)
         for line in re.findall(r"^Also called: (.*)", section.text, re.M):
             section.other_names += re.split(r"[,;] (?:loosely )?| or ", line)

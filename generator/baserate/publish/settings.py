@@ -1,28 +1,65 @@
 """A site's mkdocs.yml, laid over the package's theme and defaults."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import yaml
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import ConfigurationError
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-from baserate.publish.errors import BuildError
+from baserate.publish.errors import BuildError, not_utf8
 from baserate.version import PROJECT
 
 DEFAULTS = Path(__file__).with_name("defaults.yml")
 THEME = PROJECT / "templates" / "theme"
 
 
-def read(file: Path) -> dict[str, Any]:
+@dataclass(frozen=True)
+class _Tagged:
+    """Such as `!ENV NAME`, left as it is written."""
+
+    node: yaml.Node
+
+
+class _KeepingTags(yaml.SafeLoader):  # type: ignore[misc]
+    def construct_undefined(self, node: yaml.Node) -> Any:
+        return _Tagged(node)
+
+
+class _Dumper(yaml.Dumper):  # type: ignore[misc]
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_KeepingTags.add_constructor(None, _KeepingTags.construct_undefined)
+_Dumper.add_representer(_Tagged, lambda _, tagged: tagged.node)
+
+
+def _load(file: Path, loader: Any) -> dict[str, Any]:
     try:
         with file.open("rb") as stream:
-            settings = yaml_load(stream, get_yaml_loader(config=MkDocsConfig(str(file))))
+            settings = yaml_load(stream, loader)
     except ConfigurationError as error:
-        raise BuildError(f"{file}: {error.message}") from error
+        is_unreadable = isinstance(error.__context__, yaml.reader.ReaderError)
+        raise BuildError(not_utf8(file) if is_unreadable else f"{file}: {error.message}") from error
     if not isinstance(settings, dict):
         raise BuildError(f"{file} must hold settings, such as `site_name: Model card`")
     return settings
+
+
+def read(file: Path) -> dict[str, Any]:
+    return _load(file, get_yaml_loader(config=MkDocsConfig(str(file))))
+
+
+def as_written(file: Path) -> dict[str, Any]:
+    """With no tag resolved, and so no code run."""
+    return _load(file, _KeepingTags)
+
+
+def dumped(settings: dict[str, Any]) -> str:
+    return str(yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True))
 
 
 def by_name(items: list[Any] | dict[str, Any] | None) -> dict[str, Any]:
@@ -32,26 +69,27 @@ def by_name(items: list[Any] | dict[str, Any] | None) -> dict[str, Any]:
     return {name: given or {} for mapping in mappings for name, given in mapping.items()}
 
 
-def with_defaults(file: Path) -> dict[str, Any]:
-    own, defaults = read(file), read(DEFAULTS)
+def _merged(default: Any, own: Any) -> Any:
+    """Mappings and lists of names add to the default, and anything else replaces it."""
+    if isinstance(default, dict) and isinstance(own, dict):
+        return default | {name: _merged(default.get(name), value) for name, value in own.items()}
+    if isinstance(default, list) and isinstance(own, list) and isinstance(default[0], str):
+        return default + [item for item in own if item not in default]
+    return default if own is None and isinstance(default, dict | list) else own
+
+
+def with_defaults(own: dict[str, Any]) -> dict[str, Any]:
     theme = own.get("theme") or {}
     own["theme"] = {"name": theme} if isinstance(theme, str) else theme
     own["markdown_extensions"] = by_name(own.get("markdown_extensions"))
-    settings = defaults | own
-    for name, default in defaults.items():
-        if isinstance(default, dict):
-            settings[name] = default | (own.get(name) or {})
-        elif isinstance(default, list):
-            settings[name] = default + [item for item in own.get(name) or [] if item not in default]
+    settings: dict[str, Any] = _merged(read(DEFAULTS), own)
     if settings["theme"]["name"] != "material":
         raise BuildError("mkdocs.yml: baserate's styles need `theme: material`")
-    if settings["use_directory_urls"]:
-        raise BuildError("mkdocs.yml: links to numbers need `use_directory_urls: false`")
     return settings
 
 
 def apply_defaults(config: MkDocsConfig) -> None:
-    settings = with_defaults(Path(config.config_file_path))
+    settings = with_defaults(read(Path(config.config_file_path)))
     names = read(DEFAULTS).keys()
     full = MkDocsConfig(config.config_file_path)
     full.load_dict({name: settings[name] for name in names})

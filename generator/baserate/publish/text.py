@@ -1,41 +1,72 @@
-"""Text that must stay text, and pages turned back into text."""
+"""Text that must stay text, wherever in a page it lands.
+
+When a value is printed, nobody knows yet whether it is in prose, code, a formula or an attribute.
+So each of its signs is swapped for a private-use character, which means nothing to Markdown, YAML
+or LaTeX. `publish.markdown` swaps them back once Markdown has run, as each place requires.
+"""
 
 import html
 import re
+from typing import Any
 
 from markupsafe import Markup
 
 from baserate.formats import printable
 
-_MARKDOWN_SIGNS = "\\`*_{}[]#!|$~^"
+_OFFSET = 0x10FF00  # from an ASCII sign to its stand-in
+START, END = chr(_OFFSET + 0x80), chr(_OFFSET + 0x81)  # around each value
+STAND_INS = f"{chr(_OFFSET)}-{END}"  # for a character class
+_DECODING = {_OFFSET + code: chr(code) for code in range(0x80)} | {ord(START): "", ord(END): ""}
+# Between letters or digits a few signs are harmless, and leave an export easier to read.
+_SIGN = re.compile(r"(?!(?<=[^\W_])[-_., ][^\W_])[\x00-/:-@\[-`{-\x7f]")
+_KEPT = re.compile(r"([\n\t])")
 
 
-def escape(text: str) -> Markup:
-    """Safe in Markdown and HTML alike, since both read a character reference as that character."""
-    safe = html.escape(printable(text))
-    return Markup(re.sub(rf"(?<!&)[{re.escape(_MARKDOWN_SIGNS)}]", _reference, safe))
+def stand_in(sign: str) -> str:
+    return chr(_OFFSET + ord(sign))
 
 
-class Text(str):
-    """A scenario's string: itself in a comparison, and escaped when it is printed."""
-
-    def __html__(self) -> str:
-        # Within a word an underscore is no sign, and there a name can stand in code or in an id.
-        return re.sub(r"(?<=[^\W_])&#95;(?=[^\W_])", "_", escape(self))
-
-
-def _reference(sign: re.Match[str]) -> str:
-    return f"&#{ord(sign[0])};"
+def encode(text: str) -> Markup:
+    """Line breaks and tabs are kept, and other control characters are spelled out."""
+    parts = _KEPT.split(text.replace("\r\n", "\n"))
+    parts[::2] = map(printable, parts[::2])
+    return Markup(START + _SIGN.sub(lambda sign: stand_in(sign[0]), "".join(parts)) + END)
 
 
-def restore_signs(page: str) -> str:
-    """Once Markdown has run, its signs are harmless, and a name should be findable as typed."""
-    for sign in _MARKDOWN_SIGNS:
-        page = page.replace(f"&#{ord(sign)};", sign)
-    return page
+def decode(text: str) -> str:
+    return text.translate(_DECODING)
+
+
+def as_references(text: str) -> str:
+    """With character references for stand-ins, which Markdown's prose and HTML both read."""
+    return re.sub(
+        f"[{STAND_INS}]", lambda found: "".join(f"&#{ord(x)};" for x in decode(found[0])), text
+    )
 
 
 def plain(markdown: str) -> str:
-    """One line of text, without tags, link targets or emphasis."""
+    """The text without tags, link targets or emphasis. Only a value can break the line."""
     text = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(r"<[^>]*>", "", markdown))
-    return html.unescape(" ".join(re.sub(r"[*`]", "", text).split()))
+    return decode(html.unescape(" ".join(re.sub(r"[*`]", "", text).split())))
+
+
+class Text(str):
+    """A scenario's string: itself in a comparison, and never markup when it is printed."""
+
+    def __html__(self) -> Markup:
+        return encode(str.__str__(self))
+
+    def __getitem__(self, index: Any) -> "Text":
+        return Text(super().__getitem__(index))
+
+    def __add__(self, other: str) -> str:
+        if isinstance(other, Markup):
+            return self.__html__() + other
+        return Text(super().__add__(other))
+
+
+def as_text(result: Any) -> Any:
+    """What was made from a `Text` is one too."""
+    if type(result) in (list, tuple):
+        return type(result)(map(as_text, result))
+    return Text(result) if type(result) is str else result

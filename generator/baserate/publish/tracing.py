@@ -1,161 +1,371 @@
 """Results as templates see them: every number remembers the path that led to it.
 
-That path, such as `prevalence.rare.point.precision`, is the number's public id. A number that
-was typed or calculated in a template has no path, so no format accepts it.
+A number that was typed or calculated in a template has no path, so no format accepts it.
+Every column, be it a tuple, an array or a series, behaves as the list of its values.
 """
 
+import dataclasses
+import operator
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from datetime import date
 from decimal import Decimal
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any, NoReturn
+from urllib.parse import quote
 
 import numpy as np
 from markupsafe import Markup
 
 from baserate.publish.errors import BuildError
 from baserate.publish.text import Text
+from baserate.publish.values import (
+    IN_CLAIM,
+    MissingValue,
+    Origin,
+    TracedNumber,
+    ValueText,
+    is_missing,
+    traced_number,
+)
+
+MOST_NAMED = 12  # of a result's parts, in a message
+AsText = Callable[[str], str]
 
 
-class TracedNumber(float):
-    id: str
-
-    def __str__(self) -> NoReturn:
-        raise BuildError(f"{self.id} is printed without a format, such as `| pct`")
-
-
-class _NoNumber:
-    """Says what it is, where a template takes it for a number."""
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise BuildError(not_a_number(self))
-
-    __lt__ = __le__ = __gt__ = __ge__ = __float__ = _refuse
-
-
-@dataclass(frozen=True)
-class MissingValue(_NoNumber):
-    """A result of None: a number that is undefined, or a part that is absent."""
-
-    id: str
-
-    def __bool__(self) -> bool:
-        return False
-
-
-def _slug(key: object) -> str:
+def slug(key: object) -> str:
     """Safe in an address and in an attribute, with "<50" and ">50" still apart."""
     return re.sub(r"[^\w-]", lambda sign: f"-{ord(sign[0]):x}-", str(key).replace(" ", "-"))
 
 
-def _own_name(item: object) -> str | None:
-    """An item of a list goes by it, so that its id survives a change of order."""
-    name = getattr(item, "name", None)
-    return name if isinstance(name, str) else None
+@lru_cache(256)  # the same few keys come in every row
+def _spellings(step: str) -> tuple[str, str]:
+    return slug(step), quote(step, safe="")
 
 
-class Traced(_NoNumber):
-    """A dataclass, mapping or sequence whose parts are traced in turn."""
+def trace(value: Any, path: str | Origin, text: AsText = str) -> Any:
+    """`text` is applied to every string."""
+    origin = Origin(path) if isinstance(path, str) else path
+    if isinstance(value, str):
+        return value if isinstance(value, Markup) else Text(text(str(value)))
+    if is_missing(value):
+        return MissingValue(value, origin)
+    if isinstance(value, np.ndarray) and not value.ndim:
+        return trace(value[()], origin, text)
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, Real | Decimal) and not isinstance(value, np.timedelta64):
+        return traced_number(value, origin)
+    if isinstance(value, np.datetime64):
+        is_fine = np.datetime_data(value.dtype)[0] in ("ns", "ps", "fs", "as")
+        value = (value.astype("M8[us]") if is_fine else value).item()
+    if isinstance(value, date):
+        return ValueText.of(value, str(value))
+    if isinstance(value, Iterator):
+        raise BuildError(f"{origin.id} can be read only once; make it a list in the scenario")
+    if isinstance(value, Set):
+        return TracedSet(value, origin, text)
+    if hasattr(value, "keys") and getattr(value, "ndim", 0) == 1:
+        return TracedSeries(value, origin, text)
+    if hasattr(value, "keys") and hasattr(value, "__getitem__"):
+        return TracedMapping(value, origin, text)
+    is_list = hasattr(value, "__len__") and hasattr(value, "__getitem__")
+    kind = TracedList if is_list or isinstance(value, Collection) else Traced
+    return kind(value, origin, text)
 
-    def __init__(self, value: Any, path: str, text: Callable[[str], str]) -> None:
-        self._value, self._path, self._text = value, path, text
 
-    def _part(self, value: Any, name: object) -> Any:
-        return trace(value, f"{self._path}.{_slug(name)}", self._text)
+def untraced(value: Any) -> Any:
+    """What a traced value stands for, as far as a lookup or a test of its type needs."""
+    if isinstance(value, MissingValue):
+        return None
+    return value._value if isinstance(value, Traced | ValueText) else value
 
-    def _keys(self) -> list[Any]:
-        return list(self._value.keys() if hasattr(self._value, "keys") else range(len(self)))
+
+class Traced:
+    """Any other object, such as a dataclass, whose attributes are traced in turn."""
+
+    def __init__(self, value: Any, origin: Origin, text: AsText) -> None:
+        self._value, self._origin, self._text = value, origin, text
+        self._attributes: dict[str, Any] = {}
+
+    def _part(self, value: Any, step: object, is_key: bool = False) -> Any:
+        in_id, quoted = _spellings(str(step))
+        keys = (*self._origin.keys, quoted) if is_key else self._origin.keys
+        return trace(value, Origin(f"{self._origin.id}.{in_id}", keys), self._text)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        if hasattr(self._value, "keys"):
-            if name in self._keys():
-                return self[name]
-            if name == "items":
-                return lambda: [(self._text(str(key)), self[key]) for key in self._keys()]
-        return self._part(getattr(self._value, name), name)
+        if name not in self._attributes:
+            self._attributes[name] = self._part(getattr(self._value, name), name)
+        return self._attributes[name]
 
     def __getitem__(self, key: Any) -> Any:
-        if not isinstance(self._value, list | tuple):
-            return self._part(self._value[key], key)
-        if isinstance(key, slice):
-            return [self[index] for index in range(len(self))[key]]
-        names = [_own_name(item) for item in self._value]
-        index = range(len(self))[names.index(key) if key in names else key]
-        is_named = names[index] and names.count(names[index]) == 1
-        return self._part(self._value[index], names[index] if is_named else index)
+        key = untraced(key)
+        return self._part(self._value[key], key, is_key=True)
+
+    def __iter__(self) -> Iterator[Any]:
+        raise BuildError(f"{self._origin.id} is no list and no mapping{_parts(self)}")
 
     def __call__(self, *arguments: object, **options: object) -> NoReturn:
-        raise BuildError(f"{self._path} cannot be called in a template; call it in the scenario")
+        raise BuildError(
+            f"{self._origin.id} cannot be called in a template; call it in the scenario"
+        )
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise BuildError(not_a_number(self))
+
+    __float__ = __str__ = _refuse
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Real):  # or else `!=` would be a claim that cannot fail
+        if isinstance(other, Real | Decimal):  # or else `!=` would be a claim that cannot fail
             self._refuse()
-        return self is other
+        return NotImplemented if isinstance(other, MissingValue) else self._equals(other)
 
-    __hash__ = object.__hash__
+    def _equals(self, other: Any) -> bool:
+        value = self._value
+        is_record = dataclasses.is_dataclass(value) and type(value).__eq__ is not object.__eq__
+        if is_record and type(untraced(other)) is type(value):
+            names = [field.name for field in dataclasses.fields(value) if field.compare]
+            return all(getattr(self, name) == getattr(other, name) for name in names)
+        return bool(value == untraced(other))
 
-    def __contains__(self, key: object) -> bool:
-        return key in self._value
+    def _ordered(self, compare: Callable[[Any, Any], Any], other: Any) -> Any:
+        if not isinstance(other, Traced):
+            self._refuse()
+        return bool(compare(self._value, other._value))
 
-    def __add__(self, other: Iterable[Any]) -> list[Any]:
-        return [*self, *other]
+    def __lt__(self, other: Any) -> Any:
+        return self._ordered(operator.lt, other)
 
-    def __radd__(self, other: Iterable[Any]) -> list[Any]:
-        return [*other, *self]
+    def __le__(self, other: Any) -> Any:
+        return self._ordered(operator.le, other)
 
-    def __len__(self) -> int:
-        return len(self._value)
+    def __gt__(self, other: Any) -> Any:
+        return self._ordered(operator.gt, other)
+
+    def __ge__(self, other: Any) -> Any:
+        return self._ordered(operator.ge, other)
+
+    def __hash__(self) -> int:
+        return hash(self._value)
 
     def __bool__(self) -> bool:
         return bool(self._value)
 
+
+class TracedList(Traced):
+    """An item goes by its `name` if that is unique, so that its id survives a change of order."""
+
+    @cached_property
+    def _values(self) -> list[Any]:
+        value = self._value
+        return value.to_pylist() if hasattr(value, "to_pylist") else list(value)
+
+    def _labels(self) -> Iterable[Any]:
+        names = (getattr(item, "name", None) for item in self._values)
+        return (name if isinstance(name, str) and name else None for name in names)
+
+    @cached_property
+    def _positions(self) -> dict[Any, int]:
+        """Of the labels that are unique."""
+        labels = list(self._labels())
+        counts = Counter(labels)
+        return {x: at for at, x in enumerate(labels) if x is not None and counts[x] == 1}
+
+    @cached_property
+    def _steps(self) -> dict[int, Any]:
+        return {at: label for label, at in self._positions.items()}
+
+    @cached_property
+    def _by_step(self) -> dict[str, int]:
+        """Each step of an id that leads to an item. In a list, its position also does."""
+        positions = () if isinstance(self, _Keyed) and self._steps else range(len(self))
+        return {str(at): at for at in positions} | {slug(x): at for at, x in self._steps.items()}
+
+    def _at(self, position: int) -> Any:
+        at = range(len(self))[position]
+        if (key := f" {at}") not in self._attributes:
+            step = self._steps.get(at, at)
+            self._attributes[key] = self._part(self._values[at], step, at in self._steps)
+        return self._attributes[key]
+
+    def __getitem__(self, key: Any) -> Any:
+        key = untraced(key)
+        if isinstance(key, slice):
+            return [self._at(at) for at in range(len(self))[key]]
+        if isinstance(key, int):
+            return self._at(key)
+        if key in self._positions:
+            return self._at(self._positions[key])
+        return super().__getitem__(key)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
     def __iter__(self) -> Iterator[Any]:
-        """The values, of a mapping too: its keys are there to name the ids."""
-        return (self[key] for key in self._keys())
+        return map(self._at, range(len(self)))
+
+    def __reversed__(self) -> Iterator[Any]:
+        return map(self._at, reversed(range(len(self))))
+
+    def __contains__(self, wanted: object) -> bool:
+        return any(item == wanted for item in self)
+
+    def __add__(self, other: Any) -> Any:
+        return [*self, *other] if isinstance(other, list | TracedList) else NotImplemented
+
+    def __radd__(self, other: Any) -> Any:
+        return [*other, *self] if isinstance(other, list) else NotImplemented
+
+    def _equals(self, other: Any) -> bool:
+        if isinstance(other, TracedMapping | TracedSet | dict | tuple):
+            raise BuildError(f"{self._origin.id} is a list, and is compared with another kind")
+        return isinstance(other, list | TracedList) and list(self) == list(other)
+
+    def _ordered(self, compare: Callable[[Any, Any], Any], other: Any) -> Any:
+        """An array's order is item by item, and a list's is not, so only a list's is safe."""
+        if not all(isinstance(untraced(each), list | tuple) for each in (self, other)):
+            self._refuse()
+        return compare(list(self), list(other))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __bool__(self) -> bool:
+        is_array = hasattr(self._value, "dtype")
+        if is_array and len(self) and (IN_CLAIM.get() or (len(self) == 1 and not self._at(0))):
+            raise BuildError(f"{self._origin.id} is an array, which is neither true nor false")
+        return bool(len(self))
 
 
-def trace(value: Any, path: str, text: Callable[[str], str] = Text) -> Any:
-    """`text` is applied to every string, which is how a user's names get escaped."""
-    if value is None:
-        return MissingValue(path)
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    if isinstance(value, Markup):
-        return value
-    if isinstance(value, str | date):
-        return text(str(value))
-    if isinstance(value, Real | Decimal):
-        number = TracedNumber(value)
-        number.id = path
-        return number
-    return Traced(value, path, text)
+class TracedSet(TracedList):
+    """In order, since a set's own changes from one run to the next."""
+
+    @cached_property
+    def _values(self) -> list[Any]:
+        is_ordered = not isinstance(self._value, set | frozenset)
+        return list(self._value) if is_ordered else sorted(self._value)
+
+    def _equals(self, other: Any) -> bool:
+        if not isinstance(other, TracedSet):
+            raise BuildError(f"{self._origin.id} is a set, and is compared with another kind")
+        return len(self) == len(other) and all(item in other for item in self)
+
+    def _ordered(self, compare: Callable[[Any, Any], Any], other: Any) -> Any:
+        return Traced._ordered(self, compare, other)
+
+    __hash__ = Traced.__hash__
+
+
+class _Keyed(TracedList):
+    """Its loop gives the values: the keys are there to name the ids."""
+
+    def _labels(self) -> Iterable[Any]:
+        keys: Iterable[Any] = self._value.keys()
+        return keys
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if name in self._positions:
+            return self._at(self._positions[name])
+        if name == "items":
+            return lambda: list(zip(map(self._key, self._labels()), self, strict=True))
+        return super().__getattr__(name)
+
+    def _key(self, key: Any) -> Any:
+        text = self._text(str(key))
+        return Text(text) if isinstance(key, str) else ValueText.of(key, text)
+
+
+class TracedMapping(_Keyed):
+    @cached_property
+    def _values(self) -> list[Any]:
+        return [self._value[key] for key in self._labels()]
+
+    @cached_property
+    def _positions(self) -> dict[Any, int]:
+        return {key: at for at, key in enumerate(self._labels())}
+
+    def __getitem__(self, key: Any) -> Any:
+        key = untraced(key)
+        if key in self._positions:
+            return self._at(self._positions[key])
+        # A copy, since a defaultdict would grow.
+        owner = self._value.copy() if hasattr(self._value, "__missing__") else self._value
+        return self._part(owner[key], key, is_key=True)
+
+    def __contains__(self, wanted: object) -> bool:
+        if isinstance(wanted, MissingValue) and IN_CLAIM.get():
+            wanted._refuse()
+        return untraced(wanted) in self._positions
+
+    def _equals(self, other: Any) -> bool:
+        if isinstance(other, TracedMapping):
+            other = dict(zip(other._positions, other, strict=True))
+        elif isinstance(other, TracedList | list | tuple):
+            raise BuildError(f"{self._origin.id} is a mapping, and is compared with another kind")
+        return bool(dict(zip(self._positions, self, strict=True)) == other)
+
+    __hash__ = Traced.__hash__
+    __bool__ = Traced.__bool__
+
+
+class TracedSeries(_Keyed):
+    """A whole number could be a label or a position. Where the two differ, it is refused."""
+
+    @cached_property
+    def _steps(self) -> dict[int, Any]:
+        is_unique = len(self._positions) == len(self)
+        is_plain = all(isinstance(x, int) and x == at for x, at in self._positions.items())
+        return super()._steps if is_unique and not is_plain else {}
+
+    def __getitem__(self, key: Any) -> Any:
+        key = untraced(key)
+        if not isinstance(key, int) or self._value.index.dtype.kind not in "iuf":
+            return super().__getitem__(key)
+        labelled = self._positions.get(key)
+        if labelled is not None and (labelled == key or not -len(self) <= key < len(self)):
+            return self._at(labelled)
+        if labelled is None and not 0 <= key < len(self):
+            return self._at(key)
+        raise BuildError(
+            f"{key} could be a label or a position of {self._origin.id}; write .loc or .iloc"
+        )
+
+    def __contains__(self, wanted: object) -> bool:
+        if super().__contains__(wanted):
+            return True
+        if untraced(wanted) not in self._positions:
+            return False
+        if isinstance(wanted, str) and not any(isinstance(each, str) for each in self._values):
+            return True  # it can only be meant as a label
+        raise BuildError(f"`in` could mean the labels or the values of {self._origin.id}")
 
 
 def _parts(traced: Traced) -> str:
     value = traced._value
-    parts = value.keys() if hasattr(value, "keys") else getattr(value, "__dict__", ())
-    known = ", ".join(str(part) for part in parts if not str(part).startswith("_"))
-    return f"; it has {known}" if known else ""
+    parts = value.keys() if isinstance(traced, _Keyed) else getattr(value, "__dict__", ())
+    known = [str(part) for part in parts if not str(part).startswith("_")]
+    more = ", and more" if len(known) > MOST_NAMED else ""
+    return f"; it has {', '.join(known[:MOST_NAMED])}{more}" if known else ""
 
 
 def missing(result: Traced | TracedNumber | MissingValue, name: object) -> str:
     """What to say when a template asks for a part that is not there."""
     if isinstance(result, Traced):
-        return f"{result._path} has no {name!r}{_parts(result)}"
-    kind = "None" if isinstance(result, MissingValue) else "a number"
-    return f"{result.id} is {kind}, so it has no {name!r}"
+        return f"{result._origin.id} has no {name!r}{_parts(result)}"
+    kind = result._word if isinstance(result, MissingValue) else "a number"
+    return f"{result._origin.id} is {kind}, so it has no {name!r}"
 
 
 def not_a_number(value: object) -> str:
     """What to say when a template formats or compares something that is no traced number."""
     if isinstance(value, Traced):
-        return f"{value._path} is not a number{_parts(value)}"
-    if isinstance(value, MissingValue):
-        return f"{value.id} is None, not a number"
+        return f"{value._origin.id} is not a number{_parts(value)}"
     if isinstance(value, str):
         return f'"{value}" is text, not a number'
     return f"{value!r} is not a scenario's result; compute it in the scenario"
@@ -166,12 +376,6 @@ def follow(result: Any, steps: list[str]) -> TracedNumber | MissingValue | None:
     for step in steps:
         if not isinstance(result, Traced):
             return None
-        if hasattr(result._value, "keys"):
-            keys = {_slug(key): key for key in result._keys()}
-        elif isinstance(result._value, list | tuple | np.ndarray):
-            keys = {str(index): index for index in range(len(result))}
-            keys |= {_slug(_own_name(result._value[index])): index for index in keys.values()}
-        else:
-            keys = {}
-        result = result[keys[step]] if step in keys else getattr(result, step, None)
+        at = result._by_step.get(step) if isinstance(result, TracedList) else None
+        result = getattr(result, step, None) if at is None else result._at(at)
     return result if isinstance(result, TracedNumber | MissingValue) else None

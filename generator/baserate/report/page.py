@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape as escape_html
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from string import Template
 
 from markdown import Markdown
@@ -17,7 +17,7 @@ from baserate.formats import printable
 from baserate.publish.captions import CaptionedBlocks
 from baserate.publish.environment import render
 from baserate.publish.numbers import MARK
-from baserate.publish.text import escape, plain, restore_signs
+from baserate.publish.text import Text, plain
 from baserate.publish.tracing import trace
 from baserate.report.charts import standard
 from baserate.report.charts.workload import funnel
@@ -28,7 +28,7 @@ from baserate.version import PROJECT, __version__
 EXTENSIONS = ["attr_list", "def_list", "md_in_html", "tables", "baserate.render.markdown"]
 STYLES = ["templates/theme/assets/css/exhibits.css", "templates/report/report.css"]
 LINE_WIDTH = 88
-FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]{1,20}")
+FLAG = re.compile(r"(?<![\w-])(--[a-z][a-z-]{1,20})")
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,14 @@ class Report:
         return Template(shell).substitute(
             title=escape_html(printable(self.result.verdict.headline)),
             style="\n".join(styles),
-            body=restore_signs(Markdown(extensions=EXTENSIONS).convert(text)),
+            body=Markdown(extensions=EXTENSIONS).convert(text),
         )
 
     def figures(self) -> dict[str, str]:
         """By file name: each of the page's charts as SVG that stands alone, and its data."""
         blocks = CaptionedBlocks(self._draw, folder=".")
         self._render("report/page.md.jinja", blocks)
-        files = {PurePosixPath(path).name: text for path, text in blocks.files.items()}
-        return {name: text for name, text in files.items() if name.startswith("figure-")}
+        return {name: text for name, text in blocks.files.items() if name.startswith("figure-")}
 
     def summary(self) -> str:
         paragraphs = filter(plain, self._render("report/summary.md.jinja").split("\n\n"))
@@ -82,8 +81,8 @@ class Report:
             "origin": self.origin,
             "version": __version__,
         }
-        context = {name: trace(value, name, escape) for name, value in values.items()}
-        indices = {escape(model.name): index for index, model in enumerate(result.models)}
+        context = {name: trace(value, name, printable) for name, value in values.items()}
+        indices = {printable(model.name): index for index, model in enumerate(result.models)}
         context["captioned_blocks"] = blocks
         context["whole_flags"] = _whole_flags
         context["chart_of"] = lambda model, kind: Markup(f"{kind}.{indices[model.name]}")
@@ -100,9 +99,11 @@ class Report:
         return self._drawings[chart]
 
 
-def _whole_flags(text: Markup) -> Markup:
-    """A browser would break a line at a flag's hyphen. The text is already escaped."""
-    return Markup(FLAG.sub(r'<span class="flag">\g<0></span>', str(text)))
+def _whole_flags(text: str) -> Markup:
+    """A browser would break a line at a flag's hyphen."""
+    parts = [Text(part).__html__() for part in FLAG.split(text)]
+    parts[1::2] = map(Markup('<span class="flag">{}</span>').format, parts[1::2])
+    return Markup("").join(parts)
 
 
 def _wrapped(paragraph: str) -> str:

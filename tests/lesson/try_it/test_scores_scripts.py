@@ -185,7 +185,7 @@ def test_results_are_exact_at_any_settings(read):
         assert [view["point"]["tp"], view["point"]["fp"]] == approx([point.tp, point.fp]), given
         assert view["cost"] == approx(thresholds.total_cost(point, *prices), abs=1e-4), given
         reviewed = min(point.alerts, np.inf if given["capacity"] is None else given["capacity"])
-        assert view["review"]["catches"] == approx(thresholds.catches_among(curve, reviewed))
+        assert view["review"]["catches"] == approx(curve.expected_tp(reviewed))
         if (shortened := view["cheapest_that_fits"]["threshold"]) is not None:
             assert curve.at(sign * shortened).alerts == best.alerts, given
 

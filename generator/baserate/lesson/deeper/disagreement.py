@@ -185,5 +185,5 @@ def groups(result: Disagreement) -> Chart:
     )
     for dash, group in enumerate((result.common, result.scarce)):
         name = f"help the\n{pct(group.prevalence)} group"
-        chart.line(group.roc_gains, group.ap_gains, name, Colour.PR, dash)
+        chart.line(group.roc_gains, group.ap_gains, name, Colour.PR, dash, clip=True)
     return chart

@@ -135,7 +135,7 @@ def benefit(result: Sampling) -> Chart:
     )
     chart.reference(y=0, label="flag nothing")
     chart.line(risks, result.corrected.sweep_benefit, "corrected", Colour.COST)
-    chart.line(risks, result.raw.sweep_benefit, "as trained", Colour.COST, 1)
+    chart.line(risks, result.raw.sweep_benefit, "as trained", Colour.COST, 1, clip=True)
     for forecasts in (result.corrected, result.raw):
         chart.point(result.acting_risk, forecasts.benefit, "acting", labelled=False)
     return chart

@@ -188,7 +188,7 @@ def verified(result: Screening) -> Chart:
         (1, "specificity", Colour.NEGATIVE),
     ):
         measured = [getattr(setting, name) for setting in study.sweep]
-        chart.line(study.sweep_share, measured, name, colour, dash)
+        chart.line(study.sweep_share, measured, name, colour, dash, clip=True)
         chart.point(1, getattr(truth, name), f"true {name}", labelled=False)
     chart.reference(x=study.share, label=f"{pct(study.share)} verified")
     return chart

@@ -1,0 +1,130 @@
+"""The data that a matplotlib figure shows: each series by name, within its axes, in its units."""
+
+# mypy: allow-untyped-calls
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib import dates
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.container import BarContainer, ErrorbarContainer
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedFormatter, FixedLocator
+
+from baserate.arrays import Floats
+from baserate.charts import thinning
+from baserate.charts.canvas import FigureContent
+
+Series = tuple[str, str, Floats]  # its kind of mark, its label, and a row of x and y for each point
+
+
+def drawn(figure: Figure) -> FigureContent:
+    content = FigureContent(figure)
+    found = [
+        (axes, each)
+        for axes in figure.axes
+        if axes.get_label() != "<colorbar>"
+        for each in _series(axes)
+    ]
+    unnamed = Counter[str]()
+    for axes, (kind, label, points) in found:
+        if not label and len(found) > 1:
+            unnamed[kind] += 1
+            label = f"{kind} {unnamed[kind]}"
+        points = points if kind in ("bars", "columns") else points[_is_within(axes, points)]
+        kept = thinning.kept_points(points[:, 1])
+        name = thinning.named(label, len(kept), len(points))
+        content.is_sampled |= len(kept) < len(points)
+        xs = _cells(axes.xaxis, points[kept, 0], kind == "columns")
+        ys = _cells(axes.yaxis, points[kept, 1], kind == "bars")
+        x_name, y_name = axes.get_xlabel() or "x", axes.get_ylabel() or "y"
+        content.rows += [(name, x_name, x, y_name, y) for x, y in zip(xs, ys, strict=True)]
+    return content
+
+
+def _label(mark: Any) -> str:
+    label = str(mark.get_label() or "")
+    return "" if label.startswith("_") else label
+
+
+def _series(axes: Axes) -> Iterator[Series]:
+    taken, owners = set(), {}
+    for group in axes.containers:
+        if isinstance(group, BarContainer):
+            owners[id(group.errorbar)] = _label(group)
+    for group in axes.containers:
+        if isinstance(group, BarContainer):
+            yield (
+                "columns" if group.orientation == "vertical" else "bars",
+                _label(group),
+                _bars(axes, group),
+            )
+        elif isinstance(group, ErrorbarContainer):
+            line, _, bars = group.lines
+            taken |= set(group.get_children())
+            label = _label(group) or owners.get(id(group), "")
+            if line:
+                yield "points", label, np.asarray(line.get_xydata())
+            for segments in bars:
+                ends = np.reshape(
+                    [each for each in segments.get_segments() if len(each)], (-1, 2, 2)
+                )
+                for end, word in enumerate(("low", "high")):
+                    yield "errors", f"{label or 'error bar'}, {word}", ends[:, end]
+    for line in axes.lines:
+        if line not in taken and line.get_visible() and line.get_transform() == axes.transData:
+            yield "line", _label(line), np.asarray(line.get_xydata())
+    for marks in (each for each in axes.collections if each not in taken and each.get_visible()):
+        if marks.get_offset_transform() == axes.transData:
+            yield "points", _label(marks), np.ma.filled(marks.get_offsets(), np.nan)
+        elif isinstance(marks, LineCollection | PolyCollection) and marks.get_paths():
+            kind = "outline" if isinstance(marks, PolyCollection) else "segments"
+            if marks.get_transform() == axes.transData:
+                yield kind, _label(marks), np.vstack([path.vertices for path in marks.get_paths()])
+
+
+def _bars(axes: Axes, bars: BarContainer) -> Floats:
+    """A bar's value is its length, which in a stack is not where it ends."""
+    along = 0 if bars.orientation == "vertical" else 1
+    points = np.array([bar.get_center() for bar in bars], dtype=np.float64).reshape(-1, 2)
+    low, high = sorted(axes.get_ylim() if along else axes.get_xlim())
+    points[:, 1 - along] = np.asarray(bars.datavalues, dtype=np.float64)
+    return points[(low <= points[:, along]) & (points[:, along] <= high)]
+
+
+def _is_within(axes: Axes, points: Floats) -> Any:
+    low, high = np.sort([axes.get_xlim(), axes.get_ylim()]).T
+    slack = 1e-9 * (high - low)
+    return ((low - slack <= points) & (points <= high + slack)).all(axis=1)
+
+
+def _cells(axis: Axis, values: Floats, is_of_bars: bool) -> list[Any]:
+    """Dates, periods and names, where the numbers on an axis only stand for those."""
+    converter, formatter = type(axis.get_converter()).__name__, axis.get_major_formatter()
+    frequency = getattr(axis, "freq", None) or getattr(axis.axes, "freq", None)
+    if isinstance(axis, XAxis) and frequency:  # pandas counts periods
+        period = sys.modules["pandas"].Period
+        return [str(period(ordinal=round(value), freq=frequency)) for value in values.tolist()]
+    if "Date" in converter:
+        times = [str(time.replace(tzinfo=None)) for time in dates.num2date(values, axis.units)]
+        are_days = all(time.endswith(" 00:00:00") for time in times)
+        return [time[:10] for time in times] if are_days else times
+    ticks = list(map(float, axis.get_majorticklocs()))
+    # Whether the ticks were given labels of their own. Bars side by side stand a little off them.
+    is_labelled = isinstance(axis.get_major_locator(), FixedLocator) and (
+        isinstance(formatter, FixedFormatter)
+        or isinstance(getattr(formatter, "func", None), partial)
+    )
+    places = np.round(values) if is_of_bars else values
+    numbers = [float(f"{value:.10g}") for value in values.tolist()]
+    if "Category" in converter or (is_labelled and set(places.tolist()) <= set(ticks)):
+        names = dict(zip(ticks, formatter.format_ticks(ticks), strict=True))
+        return [names.get(round(number), number) for number in numbers]
+    return ["" if math.isnan(x) else int(x) if x.is_integer() else x for x in numbers]

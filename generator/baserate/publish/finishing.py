@@ -1,0 +1,134 @@
+"""What is settled in a page's Markdown once all of it has been rendered."""
+
+import html
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+
+import yaml
+
+from baserate.publish.errors import BuildError
+from baserate.publish.numbers import MARK, FormattedNumber
+from baserate.publish.text import END, START, decode, encode, stand_in
+
+FRONT_MATTER = re.compile(r"--- *\n(.*?)^--- *$", re.S | re.M)
+AS_HTML = ("title", "description")  # a theme prints these as they are
+_COMMENT = re.compile(r"<!--.*?-->|^ *\[[^\]\n]*\]: *(?:#|<>) .*?$", re.S | re.M)
+_BEFORE, _AFTER = f"(?:(?<=</data>)|(?<={END}))", f"(?:<data |{START})"
+_FORMULA = r"(?!\s)(?:\\.|[^\\$\n]|\n(?!\n))+?(?<!\s)\$"
+# As in Pandoc, a sign that is followed by an amount closes no formula.
+_DOLLARS = re.compile(
+    rf"\\.|\$\$.+?\$\$|\$(?=[\\^_]){_FORMULA}|(?!{_BEFORE})\${_FORMULA}(?!{_AFTER}|\d)"
+    rf"|(?P<currency>{_BEFORE}\$|\$(?={_AFTER}))",
+    re.S,
+)
+
+
+def finish(page: str) -> str:
+    found = FRONT_MATTER.match(page)
+    front, body = (_front_matter(found), page[found.end() :]) if found else ("", page)
+    body = re.sub(f"<({START}https?[^{END}]*{END})>", r"[\1](\1)", body)
+    if "$" in body:
+        body = _DOLLARS.sub(lambda sign: stand_in("$") if sign["currency"] else sign[0], body)
+    return front + "\n\n".join(map(_tidied, body.split("\n\n")))
+
+
+def _tidied(paragraph: str) -> str:
+    """Outside formulas and tables, harmless values are left bare, for an export's tools to read."""
+    if re.search(r"\$|\\[(\[]|\\begin", paragraph):
+        return paragraph
+    paragraph = re.sub(r"(?<=\]\()[^\s()]+(?=\))", _plain_address, paragraph)
+    if paragraph.lstrip().startswith("|"):
+        return paragraph
+    return re.sub(rf"{START}([^\W\d_][^{END}]*)(?<!\s){END}", r"\1", paragraph)
+
+
+def _plain_address(target: re.Match[str]) -> str:
+    address = decode(target[0])
+    return address if re.fullmatch(r"[\w./#:-]+", address) else target[0]
+
+
+def _front_matter(found: re.Match[str]) -> str:
+    """Read while each value is still inert, and then written with its own quotes."""
+    source = MARK.sub(lambda mark: encode(mark["text"]), found[1])
+    try:
+        settings = yaml.safe_load(source)
+    except yaml.MarkedYAMLError as error:  # or MkDocs would print it at the top of the page
+        raise BuildError(
+            f"the front matter is not YAML: {error.problem}. "
+            "Put quotes around a value that holds a colon"
+        ) from None
+    if START not in source or not isinstance(settings, dict):
+        return f"---\n{decode(source)}---"
+
+    def decoded(value: Any, is_html: bool = False) -> Any:
+        if isinstance(value, dict):
+            return {decoded(key): decoded(item, key in AS_HTML) for key, item in value.items()}
+        if isinstance(value, list):
+            return [decoded(item) for item in value]
+        if isinstance(value, str) and is_html:
+            return re.sub(f"{START}.*?{END}", lambda x: html.escape(decode(x[0])), value)
+        return decode(value) if isinstance(value, str) else value
+
+    return f"---\n{yaml.safe_dump(decoded(settings), allow_unicode=True, sort_keys=False)}---"
+
+
+class Phrases:
+    """Says whether a key stands in a text, as whole words and in any letter case."""
+
+    def __init__(self, text: str) -> None:
+        self._words = re.findall(r"[^\W_]+", text.casefold())
+        self._phrases: dict[int, set[tuple[str, ...]]] = {}
+
+    def holds(self, key: str) -> bool:
+        phrase = tuple(re.findall(r"[^\W_]+", key.casefold()))
+        if (size := len(phrase)) not in self._phrases:
+            self._phrases[size] = set(zip(*(self._words[at:] for at in range(size)), strict=False))
+        return not phrase or phrase in self._phrases[size]
+
+
+def without_private_ids(page: str, is_written: Callable[[str], bool], kept: set[str]) -> str:
+    """A number keeps its id only if each key in it is shown on the page or written in the source.
+
+    The ids that are `kept` have been published already.
+    """
+    shown = Phrases(html.unescape(decode(MARK.sub(r" \g<text> ", _COMMENT.sub("", page)))))
+
+    @cache
+    def are_public(keys: str) -> bool:
+        return all(shown.holds(key) or is_written(key) for key in map(unquote, keys.split()))
+
+    def checked(mark: re.Match[str]) -> str:
+        if not mark["keys"]:
+            return mark[0]
+        name = mark["id"] if mark["id"] in kept or are_public(mark["keys"]) else ""
+        return f'<data data-id="{name}' + page[mark.end("keys") : mark.end()]
+
+    return MARK.sub(checked, page)
+
+
+def without_comments(page: str, built: str) -> str:
+    """For an export. One that the `built` page shows, as in a block of code, is no comment."""
+    shown = "".join(html.unescape(re.sub(r"<[^>]*>", "", built)).split())
+
+    def unless_shown(comment: re.Match[str]) -> str:
+        text = "".join(decode(MARK.sub(r"\g<text>", comment[0])).split())
+        return comment[0] if html.unescape(text) in shown else ""
+
+    return _COMMENT.sub(unless_shown, page)
+
+
+def quoted_numbers(page: str) -> dict[str, FormattedNumber]:
+    """Those that stand where a reader sees them, each as it is first shown."""
+    found = FRONT_MATTER.match(page)
+    body = _COMMENT.sub("", page[found.end() :] if found else page)
+    body = re.sub(r'!\[[^\]]*\]|="[^"<>]*<data .*?</data>|<(script|svg)\b.*?</\1>', "", body)
+    numbers: dict[str, FormattedNumber] = {}
+    for number in map(FormattedNumber.of, MARK.finditer(body)):
+        if number.id and numbers.setdefault(number.id, number).value != number.value:
+            raise BuildError(
+                f"two different numbers have the id {number.id}; rename one of their keys"
+            )
+    return numbers

@@ -1,0 +1,155 @@
+"""What keeps a preview true: it follows every file that a scenario could read, and shows errors."""
+
+import html
+import logging
+import os
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from baserate.publish.errors import held_warnings
+from baserate.publish.output import MANIFEST
+from baserate.publish.scenarios import Scenarios
+
+POLL_SECONDS = 0.3
+SKIPPED = ("__pycache__", "node_modules")
+PROSE = (".md", ".markdown", ".jinja", ".css", ".js")  # among the pages, these change no result
+ERROR_PAGE = """<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><title>The build stopped</title>
+<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
+</head><body style="font-family: sans-serif; margin: 1.5em"><h1>The build stopped</h1>
+<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>
+<p>This page comes back when that is mended.</p></body></html>"""
+
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        found = file.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size
+
+
+def _files(root: Path) -> Iterator[Path]:
+    """Not those of hidden folders, virtual environments or built sites."""
+    seen = set()
+    yield root
+    for folder, below, names in os.walk(root, followlinks=True):
+        is_ours = not {"pyvenv.cfg", "conda-meta", MANIFEST} & {*names, *below}
+        is_ours &= (real := os.path.realpath(folder)) not in seen
+        seen.add(real)
+        below[:] = [x for x in below if is_ours and x[0] != "." and x not in SKIPPED]
+        yield from (Path(folder, name) for name in names if is_ours and name[0] != ".")
+
+
+class Preview:
+    def __init__(self, project: Path) -> None:
+        self.project = project
+        self.scenarios: Scenarios | None = None
+        self._roots = {project}
+        self._page_folders: list[Path] = []
+        self._stamps: Stamps = {}
+        self._read: Stamps = {}  # by scenarios, wherever those files lie
+        self._written: set[Path] = set()  # by scenarios, which must not set off another build
+        self._rewritten = Counter[Path]()  # during how many builds in a row
+        self._building = threading.Lock()
+        self.stopped = threading.Event()
+        sys.dont_write_bytecode = True  # it is matched to its source by the second
+        sys.addaudithook(self._on_open)
+
+    def _on_open(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and self.scenarios and self.scenarios.depth:
+            path, _, flags = arguments
+            if isinstance(path, int) or threading.current_thread().name == "baserate-preview":
+                return
+            file = Path(os.path.abspath(os.fsdecode(path)))  # noqa: PTH100
+            is_template = file.is_relative_to(self.project / "templates") and file.suffix in PROSE
+            if flags & (os.O_WRONLY | os.O_RDWR):
+                self._written.add(file)
+            elif not (
+                is_template
+                or str(file).startswith((sys.prefix, sys.base_prefix, "/proc/", "/sys/", "/dev/"))
+            ):
+                self._read.setdefault(file, _stamp(file))
+
+    def _look(self) -> Stamps:
+        files = {file for root in list(self._roots) for file in _files(root) if not file.is_dir()}
+        return {file: _stamp(file) for file in (files | set(self._read)) - self._written}
+
+    def _changed(self, now: Stamps) -> set[Path]:
+        before = self._read | self._stamps
+        return {
+            x for x in (before.keys() | now.keys()) - self._written if before.get(x) != now.get(x)
+        }
+
+    def current(self, load: Callable[[], Scenarios], docs: Path, watched: list[str]) -> Scenarios:
+        """The scenarios of the last build, unless something that they might read has changed."""
+        self._page_folders = [self.project / "templates", docs]
+        self._roots |= {Path(path) for path in watched}
+        changed = self._changed(now := self._look())
+        self._stamps = now
+        if self.scenarios is None or not all(map(self._is_prose, changed)):
+            self._forget_modules()
+            self.scenarios, self._read = None, {}
+            self.scenarios = load()
+            self._roots.add(self.scenarios.folder)
+            self._stamps = self._look() | now
+        return self.scenarios
+
+    def _is_prose(self, file: Path) -> bool:
+        among_pages = any(map(file.is_relative_to, self._page_folders))
+        return among_pages and file.suffix in PROSE and file not in self._read
+
+    def _forget_modules(self) -> None:
+        """The author's own, so that they are imported again. The rest of baserate stays."""
+        package = self.scenarios.folder if self.scenarios else self.project / "scenarios"
+        for name, module in list(sys.modules.items()):
+            file = Path(vars(module).get("__file__") or os.devnull) if module else Path(os.devnull)
+            is_theirs = file in self._stamps and file.suffix == ".py"
+            if is_theirs and (
+                file.is_relative_to(package) or not name.startswith(("baserate", "__"))
+            ):
+                del sys.modules[name]
+
+    def follow(self, signal: Path, covered: list[Path]) -> None:
+        """Touch `signal` at each change, other than to what MkDocs has `covered` itself."""
+
+        def poll() -> None:
+            told: Stamps = {}
+            while not self.stopped.wait(POLL_SECONDS):
+                with self._building:
+                    changed = self._changed(now := self._look())
+                if now != told and not all(any(map(x.is_relative_to, covered)) for x in changed):
+                    told = now
+                    signal.write_text(str(hash(frozenset(now.items()))))
+
+        threading.Thread(target=poll, name="baserate-preview", daemon=True).start()
+
+    def showing_errors(self, build: Callable[[], None], site: Path) -> Callable[[], None]:
+        """A build that fails leaves its message in place of every page, and no stale file."""
+        pages = {site / "index.html"}
+
+        def rebuild() -> None:
+            pages.update(site.rglob("*.html"))
+            with self._building, held_warnings() as held:
+                try:
+                    build()
+                except Exception as error:
+                    if not held:
+                        logging.getLogger("mkdocs").error(error)
+                    for file in (file for file in site.rglob("*") if file.is_file()):
+                        file.unlink()
+                    for page in pages:
+                        page.parent.mkdir(parents=True, exist_ok=True)
+                        page.write_text(ERROR_PAGE.format(html.escape("\n".join(held))), "utf-8")
+                # A library may write without Python's `open`, and would do so in every build.
+                during = {x for x in self._changed(self._look()) if x.suffix not in (".py", *PROSE)}
+                self._rewritten = Counter({file: self._rewritten[file] + 1 for file in during})
+                self._written |= {file for file, builds in self._rewritten.items() if builds > 2}
+
+        return rebuild

@@ -1,0 +1,75 @@
+"""What `{{ … }}` prints: a template's own strings as Markdown, and any other as text."""
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import jinja2
+from jinja2.filters import make_attrgetter
+from markupsafe import Markup
+
+from baserate.publish import lint
+from baserate.publish.errors import BuildError
+from baserate.publish.text import Text, as_text, encode
+from baserate.publish.tracing import Traced
+from baserate.publish.values import MissingValue, TracedNumber
+
+LITERALS: set[str] = set()  # of every template that has been read
+# Jinja's filters that take a string and give one.
+TEXT_FILTERS = (
+    *("capitalize", "center", "format", "indent", "lower", "replace", "reverse", "string"),
+    *("striptags", "title", "trim", "truncate", "upper", "urlencode", "wordwrap"),
+)
+
+
+def printed(value: Any) -> Markup:
+    if isinstance(value, jinja2.Undefined | Traced | TracedNumber | MissingValue):
+        str(value)  # each refuses, and says why
+    if hasattr(value, "__html__"):
+        return Markup(value)
+    if not isinstance(value, str) or lint.typed_number(value):
+        raise BuildError(f"{value!r} is printed without a format, such as `| pct`")
+    return Markup.escape(value) if value in LITERALS else encode(value)
+
+
+class _Joined(str):
+    """Its parts' text in a comparison, while each is printed in its own way."""
+
+    parts: list[Any]
+
+    def __html__(self) -> Markup:
+        return Markup("").join(map(printed, self.parts))
+
+
+def concatenated(parts: Iterable[Any]) -> str:
+    """`a ~ b`"""
+    parts = list(parts)
+    if any(hasattr(x, "__html__") and not isinstance(x, Text | _Joined) for x in parts):
+        # Beside markup, as in an attribute, a loop's index may stand.
+        return Markup("").join(str(x) if type(x) is int else printed(x) for x in parts)
+    joined = _Joined("".join(map(str, parts)))
+    joined.parts = parts
+    return joined
+
+
+@jinja2.pass_environment
+def join(env: jinja2.Environment, items: Iterable[Any], d: str = "", attribute: Any = None) -> str:
+    items = items if attribute is None else map(make_attrgetter(env, attribute), items)
+    return concatenated([each for item in items for each in (d, item)][1:])
+
+
+def keeping_text(original: Callable[..., Any]) -> Callable[..., Any]:
+    """A filter that works on a value's own characters, and gives text again."""
+    first = 1 if hasattr(original, "jinja_pass_arg") else 0
+
+    @functools.wraps(original)
+    def wrapped(*arguments: Any, **options: Any) -> Any:
+        subject = arguments[first]
+        if isinstance(subject, Markup):
+            return original(*arguments, **options)
+        result = original(
+            *(str(x) if isinstance(x, Text | _Joined) else x for x in arguments), **options
+        )
+        return as_text(result) if isinstance(subject, Text) else result
+
+    return wrapped

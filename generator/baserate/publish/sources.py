@@ -1,0 +1,163 @@
+"""Which of a project's files go into the site. MkDocs says which pages exist, and where they go."""
+
+import copy
+import html
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
+from functools import partial
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel, get_files
+from mkdocs.structure.nav import Link, Navigation
+
+from baserate.publish.errors import BuildError
+from baserate.publish.pages import Generated
+
+NUMBERS = "numbers.json"
+# Pictures, styles, scripts and fonts, and then a host's own files. Any other needs a link.
+ALWAYS_PUBLISHED = (
+    *("*.png", "*.jpg", "*.jpeg", "*.gif", "*.svg", "*.webp", "*.avif", "*.ico"),
+    *("*.css", "*.js", "*.mjs", "*.woff", "*.woff2", "*.ttf", "*.otf", "*.eot"),
+    *("cname", "robots.txt", "_redirects", "_headers", "*.webmanifest", "404.html"),
+    *("google????????????????.html", "bingsiteauth.xml"),
+)
+_SOURCES = (".jinja", "references.toml")
+_UNUSED = ("assets/javascripts/lunr/", "assets/javascripts/workers/")  # of Material's own search
+_TAG = re.compile(r"<[a-zA-Z][^<>]*\s(?:href|src|srcset|data|poster)\s*=[^<>]*>")
+_ADDRESS = re.compile(
+    r"""\s(href|src|srcset|data|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
+)
+
+
+def is_published(file: File, with_drafts: bool = False) -> bool:
+    least = InclusionLevel.DRAFT if with_drafts else InclusionLevel.NOT_IN_NAV
+    return bool(file.inclusion.value >= least.value)
+
+
+class Sources:
+    """The files of templates/ and of the folder that MkDocs takes its pages from."""
+
+    def __init__(self, config: MkDocsConfig, project: Path, with_drafts: bool) -> None:
+        self._config, self._project, self._folder = config, project, project / "templates"
+        self._is_wanted = partial(is_published, with_drafts=with_drafts)
+        there = copy.copy(config)
+        there["docs_dir"] = str(self._folder)
+        themes = [Path(folder).resolve() for folder in config.theme.dirs]
+        found = [
+            file
+            for file in get_files(there)
+            if not any(map((self._folder / file.src_uri).is_relative_to, themes))
+        ]
+        self._templates = [file for file in found if self._is_wanted(file)]
+        pages = [file for file in found if file.is_documentation_page()]
+        self.addresses = {x.src_uri: x.url for x in pages if self._is_wanted(x)}
+        self.drafts = [self._folder / x.src_uri for x in pages if x.src_uri not in self.addresses]
+        self._optional: list[File] = []  # published only if a page links to them
+        self.computed: list[File] = []  # the pages that were generated
+
+    def add(self, generated: Generated, files: Files) -> None:
+        """Put the generated files among MkDocs' own, and refuse two sources for one place."""
+        config, owners = self._config, dict[str, str]()
+
+        def claim(file: File, owner: str) -> None:
+            if (other := owners.setdefault(file.dest_uri, owner)) != owner:
+                raise BuildError(f"{other} and {owner} both make {file.dest_uri}; remove one")
+            if earlier := files.get_file_from_path(file.src_uri):  # a theme's, or one left out
+                files.remove(earlier)
+            files.append(file)
+
+        def made(path: str, content: str | bytes, inclusion: InclusionLevel) -> File:
+            return File.generated(config, path, content=content, inclusion=inclusion)
+
+        for file in list(files):
+            folder = Path(file.src_dir or "").resolve()
+            is_own = file.src_dir in (config.docs_dir, config.theme.custom_dir)
+            if folder == self._folder.resolve() or file.src_uri.startswith(_UNUSED):
+                files.remove(file)
+            elif is_own and self._is_wanted(file):
+                self._optional += [] if file.is_documentation_page() else [file]
+                if file.src_dir == config.docs_dir:
+                    owners[file.dest_uri] = self._shown(file)
+        for file in self._templates:
+            if file.src_uri in generated.pages:
+                self.computed.append(
+                    made(file.src_uri, generated.pages[file.src_uri], file.inclusion)
+                )
+                claim(self.computed[-1], self._shown(file))
+            elif not file.is_documentation_page() and not file.src_uri.endswith(_SOURCES):
+                self._optional.append(file)
+                claim(file, self._shown(file))
+        for path, (scenario, content) in generated.files.items():
+            is_unlisted = config.not_in_nav and config.not_in_nav.match_file(path)
+            level = InclusionLevel.NOT_IN_NAV if is_unlisted else InclusionLevel.INCLUDED
+            claim(made(path, content, level), scenario)
+        for path, text in (generated.downloads | generated.old_downloads).items():
+            file = made(path, text, InclusionLevel.INCLUDED)
+            claim(file, "a figure's or a table's download")
+            self._optional += [file] if path in generated.downloads else []
+        claim(made(NUMBERS, "", InclusionLevel.INCLUDED), "baserate")
+
+    def leave_out_unlinked(self, files: Files, nav: Navigation) -> list[str]:
+        """Once the pages are HTML. Gives the names of the author's files that were left out."""
+        unlinked = {file.dest_uri: file for file in self._optional if not self._is_always(file)}
+        pages = filter(self._is_wanted, files)
+        pending = [(file.url, file.page.content or "") for file in pages if file.page]
+        pending += [("", f'<a href="{address}">') for address in _in_menu(nav.items)]
+        while pending:
+            for path in _targets(*pending.pop(), self._config.site_url or "/"):
+                file = unlinked.pop(path, None) or unlinked.pop(f"{path}index.html", None)
+                if file and file.src_uri.endswith((".html", ".htm")):
+                    pending.append((file.url, file.content_bytes.decode(errors="replace")))
+        for file in unlinked.values():
+            file.inclusion = InclusionLevel.EXCLUDED
+        return sorted(self._shown(file) for file in unlinked.values() if file.abs_src_path)
+
+    def _is_always(self, file: File) -> bool:
+        """`exclude_docs` can also insist on a file, with a line that starts with `!`."""
+        rules, name = self._config.exclude_docs, Path(file.src_uri).name.lower()
+        return bool(file.abs_src_path) and (
+            any(fnmatch(name, pattern) for pattern in ALWAYS_PUBLISHED)
+            or bool(rules and rules.check_file(file.src_uri).include is False)
+        )
+
+    def _shown(self, file: File) -> str:
+        path = Path(file.abs_src_path or file.src_uri).absolute()
+        return (
+            path.relative_to(self._project).as_posix()
+            if path.is_relative_to(self._project)
+            else str(path)
+        )
+
+    def unread_docs(self) -> bool:
+        """Whether docs/ holds pages that MkDocs was told not to look at."""
+        docs = self._project / "docs"
+        return Path(self._config.docs_dir).resolve() != docs and any(docs.rglob("*.md"))
+
+
+def _in_menu(items: Iterable[object]) -> Iterator[str]:
+    for item in items:
+        yield from (
+            [item.url]
+            if isinstance(item, Link)
+            else _in_menu(getattr(item, "children", None) or ())
+        )
+
+
+def _targets(address: str, page: str, site_url: str) -> Iterator[str]:
+    """The paths within the site that a page links to or embeds."""
+    root = site_url.rstrip("/") + "/"
+    for tag in _TAG.findall(page):
+        for name, *spellings in _ADDRESS.findall(tag):
+            value = html.unescape("".join(spellings))
+            for link in re.findall(r"(?:^|,)\s*(\S+)", value) if name == "srcset" else [value]:
+                try:
+                    target = urlsplit(urljoin(urljoin(root, address), link))._replace(
+                        query="", fragment=""
+                    )
+                except ValueError:  # not an address at all
+                    continue
+                if target.geturl().startswith(root):
+                    yield unquote(target.geturl().removeprefix(root))

@@ -1,0 +1,72 @@
+"""A figure's CSV holds what is drawn, and its cost grows no faster than its use."""
+
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from baserate.charts import Axis, Chart
+from baserate.publish.downloads import figure_csv
+from baserate.publish.errors import BuildError
+from baserate.publish.figures import draw
+
+MILLION = 1_000_000
+
+
+def rows(function):
+    records = csv.DictReader(figure_csv([draw(function, None)]).splitlines())
+    return [(row["series"], row["x"], row["y"]) for row in records]
+
+
+def test_points_outside_the_limits_are_left_out():
+    def chart(_, ax):
+        ax.plot([1, 2, 3], [4, 5, 6], label="north")
+        ax.set_xlim(1, 2)
+
+    assert rows(chart) == [("north", "1", "4"), ("north", "2", "5")]
+
+
+def test_error_bars_are_named_and_their_caps_are_no_data():
+    def chart(_, ax):
+        ax.errorbar([1], [5], yerr=[[1], [2]], capsize=3, label="north")
+
+    assert rows(chart) == [("north", "1", "5"), ("north, low", "1", "4"), ("north, high", "1", "7")]
+
+
+@pytest.mark.parametrize(
+    ("index", "written"),
+    [
+        (pd.period_range("1959Q1", periods=3, freq="Q"), ["1959Q1", "1959Q2", "1959Q3"]),
+        (pd.date_range("2024-02-28", periods=3), ["2024-02-28", "2024-02-29", "2024-03-01"]),
+    ],
+)
+def test_a_series_keeps_its_dates(index, written):
+    found = rows(lambda _, ax: pd.Series([1, 2, 3], index).plot(ax=ax))
+    assert [x for _, x, _ in found] == written
+
+
+def test_a_line_that_leaves_the_axes_stops_the_build():
+    def chart(_):
+        made = Chart(Axis("Week", 1, 3), Axis("Recall", 0.5, 1))
+        made.line([1, 2, 3], [0.9, 0.9, 0.2], "south")
+        return made
+
+    with pytest.raises(BuildError, match=r"'south' reaches 0\.2"):
+        draw(chart, None)
+
+
+@pytest.mark.parametrize("kind", ["kit", "plot", "scatter"])
+def test_a_million_points_stay_small_and_keep_their_extremes(kind):
+    x, y = np.arange(MILLION), np.random.default_rng(0).normal(size=MILLION)
+    y[123_457] = 9
+
+    def kit(_):
+        made = Chart(Axis("Time", 0, MILLION), Axis("Level", -10, 10))
+        made.line(x, y, "level")
+        return made
+
+    drawing = draw(kit if kind == "kit" else lambda _, ax: getattr(ax, kind)(x, y), None)
+    data = figure_csv([drawing])
+    assert drawing.is_sampled and len(drawing.body) < 500_000 and len(data) < 1_000_000
+    assert "123457" in data and "of 1,000,000" in data
