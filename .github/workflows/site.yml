@@ -31,18 +31,13 @@ jobs:
       - name: Show what the change does to the numbers
         run: .venv/bin/baserate diff "$RUNNER_TEMP/base/site/numbers.json" site/numbers.json >> "$GITHUB_STEP_SUMMARY"
 
-  publish:
+  build:
     if: github.event_name == 'push' && github.ref == 'refs/heads/main'
     needs: check
     runs-on: ubuntu-latest
-    concurrency: pages
     permissions:
       contents: read
-      id-token: write
-      pages: write
-    environment:
-      name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
+      pages: read
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -56,5 +51,17 @@ jobs:
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+
+  publish: # a job of its own, so that running it again uploads no second artifact
+    needs: build
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
       - id: deploy
         uses: actions/deploy-pages@v5

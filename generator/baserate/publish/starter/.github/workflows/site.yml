@@ -12,6 +12,9 @@ permissions:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
         with:
@@ -20,7 +23,12 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install -r requirements.txt
+      - id: pages
+        if: github.event_name == 'push'
+        uses: actions/configure-pages@v6
       - run: baserate build . -o site
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
       - name: Show what the change does to the numbers
         if: github.event_name == 'pull_request'
         run: |
