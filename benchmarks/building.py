@@ -16,6 +16,7 @@ from measure import Row, call, in_turns, python
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = 120  # seconds
+TABLE_ROWS = 10_000
 
 
 def wait_for(url: str, text: str) -> None:
@@ -32,6 +33,32 @@ def edit(template: Path, url: str) -> None:
     word = "x" * len(template.read_text())
     template.write_text(template.read_text().partition("\nxx")[0] + f"\n{word}\n")
     wait_for(url, word)
+
+
+def long_table(folder: Path) -> Row:
+    """The same rows, computed and typed."""
+    head = "# Table\n\n| Name | Cases | Share |\n|---|---|---|\n"
+    loop = "{% for row in t %}| {{ row.name }} | {{ row.n | whole }} | {{ row.share | pct }} |\n"
+    typed = (f"| item {n} | {n:,} | {n / TABLE_ROWS:.0%} |\n" for n in range(TABLE_ROWS))
+    item = f"{{'name': f'item {{n}}', 'n': n, 'share': n / {TABLE_ROWS}}}"
+    settings = "site_name: table\ntheme: {name: material}\n"
+    files = {
+        "plain/mkdocs.yml": settings,
+        "plain/docs/index.md": head + "".join(typed),
+        "ours/mkdocs.yml": settings + "plugins: [search, baserate]\n",
+        "ours/templates/index.md": head + loop + "{% endfor %}",
+        "ours/scenarios/t.py": f"def run(): return [{item} for n in range({TABLE_ROWS})]",
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    builds = {
+        "plain": python("-m", "mkdocs", "build", "-q", "-f", folder / "plain" / "mkdocs.yml"),
+        "ours": python("-m", "baserate", "build", folder / "ours"),
+    }
+    plain, ours = (usage.seconds for usage in in_turns(builds, rounds=3).values())
+    work = f"A table of {TABLE_ROWS:,} rows, as a multiple of plain MkDocs"
+    return Row(work, f"{ours:.3g} s; plain {plain:.3g} s", ours / plain, "at most", 1.5)
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -71,3 +98,4 @@ def rows(folder: Path) -> Iterator[Row]:
     yield Row("…until an edit shows", str(edited), edited.seconds / base.seconds, "at most", 4)
     work = "The one page of `baserate new`, likewise"
     yield Row(work, f"{one_page.seconds:.3g} s", one_page.seconds / base.seconds, "at most", 4)
+    yield long_table(folder)
