@@ -1,6 +1,7 @@
 """A figure's CSV holds what is drawn, and its cost grows no faster than its use."""
 
 import csv
+import re
 
 import numpy as np
 import pandas as pd
@@ -70,3 +71,20 @@ def test_a_million_points_stay_small_and_keep_their_extremes(kind):
     data = figure_csv([drawing])
     assert drawing.is_sampled and len(drawing.body) < 500_000 and len(data) < 1_000_000
     assert "123457" in data and "of 1,000,000" in data
+
+
+def test_a_picture_of_many_points_lies_where_the_points_would():
+    def dots(count):
+        def chart(_, ax):
+            ax.scatter(*np.linspace([2, 1], [6, 3], count).T, s=0.01)
+            ax.set(xlim=(0, 10), ylim=(0, 10))
+
+        return draw(chart, None).body
+
+    first, last = np.array(re.findall(r'<use [^>]*x="(\S+)" y="(\S+)"', dots(2))[:2], float)
+    picture = re.search(
+        r'<image [^>]* x="(\S+)" y="(\S+)" width="(\S+)" height="(\S+)"', dots(20_000)
+    )
+    x, y, width, height = map(float, picture.groups())
+    assert [x, height - y] == pytest.approx(first, abs=2)
+    assert [x + width, -y] == pytest.approx(last, abs=2)

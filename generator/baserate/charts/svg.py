@@ -157,11 +157,13 @@ def draw(content: FigureContent) -> Drawing:
     file = io.StringIO()
     figure = content.figure
     width, height = figure.bbox.size
-    renderer: Any = _Renderer(width, height, file, metadata={"Date": None})
-    if crowded := figure.findobj(_is_crowded):
+    crowded = figure.findobj(_is_crowded)
+    dpi = RASTER_DPI if crowded else 72
+    renderer: Any = _Renderer(width, height, file, image_dpi=dpi, metadata={"Date": None})
+    if crowded:
         for artist in crowded:
             artist.set_rasterized(True)
-        renderer = MixedModeRenderer(figure, width / 72, height / 72, RASTER_DPI, renderer)
+        renderer = MixedModeRenderer(figure, width / 72, height / 72, dpi, renderer)
     figure.draw(renderer)
     renderer.finalize()
     root = ElementTree.fromstring(file.getvalue())
