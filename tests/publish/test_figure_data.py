@@ -88,3 +88,37 @@ def test_a_picture_of_many_points_lies_where_the_points_would():
     x, y, width, height = map(float, picture.groups())
     assert [x, height - y] == pytest.approx(first, abs=2)
     assert [x + width, -y] == pytest.approx(last, abs=2)
+
+
+@pytest.mark.parametrize(("count", "is_whole"), [(100_000, True), (MILLION, False)])
+def test_stated_columns_are_whole_or_else_keep_their_extremes(count, is_whole):
+    y = np.zeros(count)
+    y[12_347] = 99
+
+    def chart(_, ax):
+        ax.plot([0, 1])
+        return {"y": y, "name": ["a"] * count}
+
+    kept = draw(chart, None).columns["y"]
+    assert max(kept) == 99 and (len(kept) == count if is_whole else len(kept) <= 10_000)
+
+
+def test_a_bar_between_named_ticks_keeps_its_place_and_its_digits():
+    def chart(_, ax):
+        ax.bar([0.5, 1.5], [123456789012.34, 1])
+        ax.set_xticks([0, 1, 2], ["zero", "one", "two"])
+
+    assert rows(chart) == [("", "0.5", "123456789012.34"), ("", "1.5", "1")]
+
+
+def test_only_a_formula_in_the_code_is_set_as_one():
+    low, high = 10, 20
+
+    def chart(_, ax):
+        ax.plot([1e-6, 2e-6])
+        ax.ticklabel_format(useMathText=True)
+        ax.set(title=f"From ${low} to ${high}", xlabel=f"$R^2 = {low}$")
+        ax.xaxis.set_major_formatter(lambda x, _: f"${x:g}\\pi$")
+
+    labels = re.findall("<text[^>]*>([^<]*)", draw(chart, None).body)
+    assert [label for label in labels if "$" in label] == ["From $10 to $20"]

@@ -9,6 +9,10 @@ import sys
 import time
 from urllib.request import urlopen
 
+import pytest
+
+from baserate.publish.preview import Preview
+from baserate.publish.scenarios import Scenarios
 from projects import baserate, contents, edit, write
 
 COMMAND = [sys.executable, "-m", "baserate"]
@@ -81,6 +85,9 @@ def test_the_preview_follows_every_change_and_shows_an_error(tiny):
             assert "choose another with --port" in second.stderr
             write(tiny, {"later/n": "5555"})
             false = "{% claim not model.n %}So.{% endclaim %}"
+            cached = (
+                "  if not (inputs_file := Path('cache')).exists(): inputs_file.write_text('9')\n"
+            )
             for name, old, new, shown in [
                 ("templates/index.md", "Hi", "A fresh title", "A fresh title"),
                 ("data/n", "1234", "4321", "4,321"),
@@ -91,8 +98,37 @@ def test_the_preview_follows_every_change_and_shows_an_error(tiny):
                 ("scenarios/model.py", "int(", "1000 * int(", "6,666,000"),
                 ("scenarios/model.py", "later/n", str(outside), "7,000"),
                 (outside, "7", "8", "8,000"),
+                ("scenarios/model.py", "  return", f"{cached}  return", "9,000"),
+                ("cache", "9", "3", "3,000"),
             ]:
                 edit(tiny / name, old, new)
                 assert shows(shown), shown
         finally:
             server.terminate()
+
+
+@pytest.mark.parametrize("is_its_own", [False, True])
+def test_the_preview_tells_its_own_output_from_data_that_keeps_changing(
+    tiny, monkeypatch, is_its_own
+):
+    data = tiny / "data/n"
+
+    def change():
+        data.write_text(data.read_text() + "0")
+
+    monkeypatch.setattr(sys, "addaudithook", lambda _: None)  # as if a library did the writing
+    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
+    monkeypatch.setattr(time, "sleep", lambda seconds: seconds and not is_its_own and change())
+    preview, loads = Preview(tiny), []
+
+    def load():
+        loads.append(change())
+        return Scenarios(tiny, None)
+
+    rebuild = preview.showing_errors(lambda: preview.current(load, tiny / "docs", []), tiny / "out")
+    for _ in range(8):
+        rebuild()
+    assert len(loads) == (3 if is_its_own else 8)
+    change()
+    rebuild()
+    assert len(loads) == (4 if is_its_own else 9)

@@ -259,3 +259,9 @@ def test_rows_of_values_alone_look_like_any_other(made):
     assert first == re.sub(r'data-id="[^"]*" |~\d| <em>x</em>', "", second)
     assert first == re.sub(r'data-id="[^"]*" |~\d', "", third)
     assert '"row">new_v2</th>\n<td style="text-align: right;"><data id="model.recall"' in first
+
+
+def test_an_address_in_angle_brackets_is_a_link(made):
+    model = "def run(): return {'web': 'https://example.org/a_b', 'mail': 'a@example.org'}"
+    page = made("<{{ model.web }}> <{{ model.mail }}>", model)["index.html"]
+    assert re.findall('href="(.*?)"', page) == ["https://example.org/a_b", "mailto:a@example.org"]

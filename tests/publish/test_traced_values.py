@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from enum import Enum
 from fractions import Fraction
 
 import jinja2
@@ -159,3 +160,49 @@ def test_a_condition_that_could_not_fail_is_refused(claimed, condition):
     flags = np.array([False, False])
     with pytest.raises(BuildError, match=r"always true|neither true nor false"):
         claimed(condition, flags=flags, frame=pd.Series(flags), n=0)
+
+
+Risk = Enum("Risk", {"HIGH": "high"}, type=str)
+DAY = pd.Timestamp("2024-03-01")
+ODD_VALUES = {"day": DAY, "daily": pd.Series([1], [DAY]), "quarter": pd.Period("2024Q1")}
+ODD_VALUES |= {"risk": Risk.HIGH, "pairs": {("a", "b"): 1}, "m": {"north": 1}}
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "m.typo is not none",
+        "day > '2024-03-01'",
+        "day != '2024-03-01'",
+        "day > '1 March'",
+        "'2024-03-01' not in daily",
+        "quarter != '2024Q1'",
+        "risk != 'high'",
+        "(pairs.items() | first | first)[0] != 'a'",
+        "pairs.items() | first | first | last != 'b'",
+    ],
+)
+def test_a_false_claim_about_an_unusual_value_never_passes(claimed, condition):
+    assert claimed("day == '2024-03-01' and risk == 'high'", **ODD_VALUES) == "So."
+    with pytest.raises(BuildError, match="line 1"):
+        claimed(condition, **ODD_VALUES)
+
+
+@pytest.mark.parametrize("name", ["north", "r&d <b>"])
+@pytest.mark.parametrize(
+    "use",
+    [
+        "{{ 'same' if X == name and not X != name and name in X and X in [name] else 'other' }}",
+        "{{ X | title }} {{ X | capitalize }} {{ X.upper() }} {{ X | replace('&', '+') }}",
+        "{{ 'found' if m[X] else '' }} {{ 'same' if X | length == name | length else '' }}",
+        "{% filter capitalize %}{{ X }}{% endfilter %}",
+    ],
+)
+def test_a_value_is_itself_after_a_macro_or_a_block(tmp_path, name, use):
+    data = {"name": name, "m": {name: 1}}
+    start = "{% set block %}{{ name }}{% endset %}{% macro made() %}{{ name }}{% endmacro %}"
+    for holder in ("block", "made()"):
+        source = start + use.replace("X", holder)
+        (tmp_path / f"{holder}.md").write_text(source)
+        page = render(tmp_path, f"{holder}.md", {key: trace(x, key) for key, x in data.items()})
+        assert decode(page) == jinja2.Template(source).render(data) and "<" not in page

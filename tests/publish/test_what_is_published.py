@@ -182,3 +182,13 @@ def test_another_encoding_is_named(tiny, name, encoding):
     (tiny / name).write_text('x = "Café"\n', encoding=encoding)
     done = baserate("build", tiny)
     assert done.exit_code == 2 and name in done.stderr and "as UTF-8" in done.stderr
+
+
+def test_a_link_from_the_footer_or_the_menu_counts(tiny):
+    settings = "copyright: <a href='terms.pdf'>Terms</a>\nnav: [index.md, Data: all.csv]\n"
+    write(
+        tiny,
+        {"mkdocs.yml": SETTINGS + settings, "templates/terms.pdf": "", "templates/all.csv": ""},
+    )
+    assert baserate("build", tiny).exit_code == 0
+    assert {"terms.pdf", "all.csv"} <= set(contents(tiny / "site"))

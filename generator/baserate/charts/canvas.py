@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from baserate.arrays import Floats
 from baserate.charts.style import LINE, TEXT, WIDTH, Colour
-from baserate.charts.thinning import MOST_POINTS
+from baserate.charts.thinning import MOST_ROWS, kept_rows
 from baserate.errors import InputError
 from baserate.formats import printable
 
@@ -38,11 +38,11 @@ class FigureContent:
         if len({len(values) for values in self.columns.values()}) > 1:
             raise InputError(f"the columns {', '.join(columns)} differ in length")
         rows = max(map(len, self.columns.values()), default=0)
-        self.is_sampled = rows > MOST_POINTS
+        self.is_sampled = rows > MOST_ROWS
         if self.is_sampled:
-            step = -(-rows // MOST_POINTS)
+            kept = kept_rows(list(self.columns.values()))
             numbered = {f"row (of {rows:,})": list(range(1, rows + 1))} | self.columns
-            self.columns = {name: values[::step] for name, values in numbered.items()}
+            self.columns = {name: [x[at] for at in kept] for name, x in numbered.items()}
 
 
 def points(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
@@ -146,6 +146,8 @@ class Canvas:
 
     def set_data(self, columns: Mapping[str, Iterable[Any]]) -> None:
         """Give the figure's CSV these `columns`, by name, in place of the points drawn.
+
+        Past 100,000 rows it is a sample, which keeps each stretch's lowest and highest values.
 
         Examples:
             >>> canvas.set_data({"outcome": ["caught", "missed"], "share": [0.86, 0.14]})

@@ -10,15 +10,15 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
-from jinja2.runtime import Context
+from jinja2.runtime import Context, Macro
 from jinja2.utils import missing as absent
 
 from baserate.formats import FORMATS
 from baserate.publish import claims, lint, printing, tracing
 from baserate.publish.errors import Faults, cause, not_utf8
 from baserate.publish.numbers import as_filter, counted
-from baserate.publish.text import Text, as_text
-from baserate.publish.values import MissingValue, TracedNumber
+from baserate.publish.text import Captured, Text, as_text, for_editing
+from baserate.publish.values import IN_CLAIM, MissingValue, TracedNumber
 from baserate.version import PROJECT
 
 MACROS = "macros.jinja"
@@ -37,12 +37,20 @@ class _LazyContext(Context):
         return value
 
     def call(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
+        if type(owner := getattr(function, "__self__", None)) is Captured:
+            function = getattr(for_editing(owner), function.__name__)
         result = super().call(function, *arguments, **options)
+        if isinstance(function, Macro):
+            return Captured(result)
         is_of_text = isinstance(function, BuiltinMethodType) and isinstance(function.__self__, Text)
         return as_text(result) if is_of_text else result
 
 
 class _CodeGenerator(CodeGenerator):
+    def write_commons(self) -> None:
+        super().write_commons()
+        self.writeline("Markup = environment.captured")  # for what a block writes
+
     def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
         self.write("environment.concatenated(")
         self.visit(nodes.List(node.nodes), frame)
@@ -73,6 +81,7 @@ class _Undefined(jinja2.StrictUndefined):
 class _Environment(jinja2.Environment):
     context_class = _LazyContext
     code_generator_class = _CodeGenerator
+    captured = Captured
     concatenated = staticmethod(printing.concatenated)
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
@@ -85,7 +94,12 @@ class _Environment(jinja2.Environment):
 
 
 def _of_the_value(test: Any) -> Callable[..., bool]:
-    return lambda *values: test(*map(tracing.untraced, values))
+    def tested(value: Any, *others: Any) -> bool:
+        if isinstance(value, jinja2.Undefined) and IN_CLAIM.get():  # a misspelt name is not none
+            value._fail_with_undefined_error()
+        return bool(test(*map(tracing.untraced, (value, *others))))
+
+    return tested
 
 
 @cache  # it recompiles a template whose file has changed, and only that one

@@ -122,9 +122,12 @@ def _cells(axis: Axis, values: Floats, is_of_bars: bool) -> list[Any]:
         isinstance(formatter, FixedFormatter)
         or isinstance(getattr(formatter, "func", None), partial)
     )
-    places = np.round(values) if is_of_bars else values
-    numbers = [float(f"{value:.10g}") for value in values.tolist()]
+    values = np.round(values, 12) if is_of_bars else values
+    is_beside = is_of_bars & (np.abs(values - np.round(values)) < 0.49)
+    places = np.where(is_beside, np.round(values), values)
+    numbers = [float(f"{value:.15g}") for value in values.tolist()]
     if "Category" in converter or (is_labelled and set(places.tolist()) <= set(ticks)):
         names = dict(zip(ticks, formatter.format_ticks(ticks), strict=True))
-        return [names.get(round(number), number) for number in numbers]
+        places = np.round(values) if "Category" in converter else places
+        return [names.get(x, number) for x, number in zip(places.tolist(), numbers, strict=True)]
     return ["" if math.isnan(x) else int(x) if x.is_integer() else x for x in numbers]

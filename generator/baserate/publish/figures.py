@@ -5,16 +5,24 @@
 """
 
 import inspect
+import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from types import CodeType
 from typing import Any
 
 import matplotlib.style
 from cycler import cycler
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import LogFormatter, LogFormatterMathtext, LogitFormatter
+from matplotlib.ticker import (
+    EngFormatter,
+    LogFormatter,
+    LogFormatterMathtext,
+    LogitFormatter,
+    ScalarFormatter,
+)
 
 from baserate import formats
 from baserate.charts import svg
@@ -25,6 +33,7 @@ from baserate.publish import figure_data
 from baserate.publish.errors import BuildError
 
 HEIGHT = 232
+_LATEX = re.compile(r"\$[A-Za-z]|\$[^$]*[\\^_]|[\\^][^$]*\$")  # as against "from $"
 # A page swaps these colours for its own, so that a figure follows light and dark.
 STYLE: dict[str, Any] = {
     "font.size": FONT_SIZE,
@@ -45,22 +54,31 @@ STYLE: dict[str, Any] = {
 }
 
 
+def _constants(code: CodeType) -> Iterator[str]:
+    for each in code.co_consts:
+        if isinstance(each, CodeType):
+            yield from _constants(each)
+        elif isinstance(each, str):
+            yield each
+
+
 def _keep_formulas(figure: Figure, function: Callable[..., Any]) -> None:
     """A label is text, dollar signs and all, unless the chart's own code spells out its formula."""
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    written = [each for each in (code.co_consts if code else ()) if isinstance(each, str)]
-    for text in figure.findobj(Text):
-        label = text.get_text()
-        if label.count("$") > 1 and any(
-            "$" in each and each in label and each != "$" for each in written
-        ):
-            text.set_parse_math(True)
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
-        # These would write their powers of ten as formulas.
-        if isinstance(axis.get_major_formatter(), LogFormatterMathtext | LogitFormatter):
+        # These would write their numbers as formulas.
+        formatter = axis.get_major_formatter()
+        if isinstance(formatter, LogFormatterMathtext | LogitFormatter):
             axis.set_major_formatter(lambda value, _: formats.tick(value))
+        elif isinstance(formatter, ScalarFormatter | EngFormatter):
+            formatter.set_useMathText(False)
         if isinstance(axis.get_minor_formatter(), LogFormatterMathtext | LogitFormatter):
             axis.set_minor_formatter(LogFormatter())
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    if formulas := [each for each in (_constants(code) if code else ()) if _LATEX.search(each)]:
+        figure.draw_without_rendering()  # which gives the ticks their labels
+        for text in figure.findobj(Text):
+            if text.get_text().count("$") > 1 and any(x in text.get_text() for x in formulas):
+                text.set_parse_math(True)
 
 
 def _on_own_axes(function: Callable[..., Any], result: object) -> FigureContent:

@@ -30,6 +30,7 @@ def finish(page: str) -> str:
     found = FRONT_MATTER.match(page)
     front, body = (_front_matter(found), page[found.end() :]) if found else ("", page)
     body = re.sub(f"<({START}https?[^{END}]*{END})>", r"[\1](\1)", body)
+    body = re.sub(f"<({START}[^{END}]*{stand_in('@')}[^{END}]*{END})>", r"[\1](mailto:\1)", body)
     if "$" in body:
         body = _DOLLARS.sub(lambda sign: stand_in("$") if sign["currency"] else sign[0], body)
     return front + "\n\n".join(map(_tidied, body.split("\n\n")))

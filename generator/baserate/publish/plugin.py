@@ -156,7 +156,6 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
             self._sources.add(self._generated, files)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._nav = nav
         # Of two sections that match a search equally, the one that is read first leads.
         self._sections: dict[str, list[search.Section]] = {page.url: [] for page in nav.pages}
 
@@ -193,12 +192,10 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
         assert index
         with _stopping():
             index.content_string = number_index(pages, config.extra.get("other_inputs"))
-        left_out = self._sources.leave_out_unlinked(files, self._nav)
-        if left_out and not self.only:
-            more = f" and {len(left_out) - MOST_LISTED:,} more" * (len(left_out) > MOST_LISTED)
-            self._notice(
-                f"Left out, since no page links there: {', '.join(left_out[:MOST_LISTED])}{more}"
-            )
+        self._sources.hold_back()
+
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
+        self._sources.publish_linked(page.url, output)
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -208,6 +205,11 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
         output.write(site, self.search_index)
         output.write_manifest(site, [file.dest_uri for file in self.files if is_published(file)])
         self._require_numbers(site)
+        if (left_out := self._sources.left_out()) and not self.only:
+            more = f" and {len(left_out) - MOST_LISTED:,} more" * (len(left_out) > MOST_LISTED)
+            self._notice(
+                f"Left out, since no page links there: {', '.join(left_out[:MOST_LISTED])}{more}"
+            )
 
     def _require_numbers(self, site: Path) -> None:
         """A theme or another plugin could have dropped one from the page as it was written."""

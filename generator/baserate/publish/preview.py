@@ -5,8 +5,9 @@ import logging
 import os
 import sys
 import threading
-from collections import Counter
+import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from baserate.publish.errors import held_warnings
 from baserate.publish.output import MANIFEST
 from baserate.publish.scenarios import Scenarios
 
-POLL_SECONDS = 0.3
+POLL_SECONDS, PAUSE_SECONDS = 0.3, 2
 SKIPPED = ("__pycache__", "node_modules")
 PROSE = (".md", ".markdown", ".jinja", ".css", ".js")  # among the pages, these change no result
 ERROR_PAGE = """<!DOCTYPE html>
@@ -24,10 +25,11 @@ ERROR_PAGE = """<!DOCTYPE html>
 <pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>
 <p>This page comes back when that is mended.</p></body></html>"""
 
-Stamps = dict[Path, tuple[int, int] | None]
+Stamp = tuple[int, int] | None
+Stamps = dict[Path, Stamp]
 
 
-def _stamp(file: Path) -> tuple[int, int] | None:
+def _stamp(file: Path) -> Stamp:
     try:
         found = file.stat()
     except OSError:
@@ -55,8 +57,8 @@ class Preview:
         self._page_folders: list[Path] = []
         self._stamps: Stamps = {}
         self._read: Stamps = {}  # by scenarios, wherever those files lie
-        self._written: set[Path] = set()  # by scenarios, which must not set off another build
-        self._rewritten = Counter[Path]()  # during how many builds in a row
+        self._written: set[Path] = set()  # by scenarios, in this build
+        self._rewritten: dict[Path, tuple[int, Stamp]] = {}  # in how many builds in a row
         self._building = threading.Lock()
         self.stopped = threading.Event()
         sys.dont_write_bytecode = True  # it is matched to its source by the second
@@ -79,13 +81,11 @@ class Preview:
 
     def _look(self) -> Stamps:
         files = {file for root in list(self._roots) for file in _files(root) if not file.is_dir()}
-        return {file: _stamp(file) for file in (files | set(self._read)) - self._written}
+        return {file: _stamp(file) for file in files | set(self._read)}
 
     def _changed(self, now: Stamps) -> set[Path]:
         before = self._read | self._stamps
-        return {
-            x for x in (before.keys() | now.keys()) - self._written if before.get(x) != now.get(x)
-        }
+        return {x for x in before.keys() | now.keys() if before.get(x) != now.get(x)}
 
     def current(self, load: Callable[[], Scenarios], docs: Path, watched: list[str]) -> Scenarios:
         """The scenarios of the last build, unless something that they might read has changed."""
@@ -130,13 +130,40 @@ class Preview:
 
         threading.Thread(target=poll, name="baserate-preview", daemon=True).start()
 
+    def _accept(self, files: set[Path]) -> None:
+        """As they now are, since the build itself wrote them. A later change counts again."""
+        now = self._look()
+        for stamps in (self._stamps, self._read):
+            stamps |= {x: now.get(x) for x in files if x in now or x in stamps}
+        self._written.clear()
+
+    @contextmanager
+    def _one_build(self) -> Iterator[None]:
+        """A library may write without Python's `open`, and so set off build after build.
+
+        A file is taken for its output if it changes in every build, but not in a pause.
+        """
+        with self._building:
+            suspects = {x: stamp for x, (builds, stamp) in self._rewritten.items() if builds > 1}
+            time.sleep(PAUSE_SECONDS if suspects else 0)
+            quiet = {file for file, stamp in suspects.items() if _stamp(file) == stamp}
+            yield
+            during = self._changed(self._look()) - self._written - self._read.keys()
+            self._rewritten = {
+                file: (self._rewritten.get(file, (0, None))[0] + 1, _stamp(file))
+                for file in during
+                if file.suffix not in (".py", *PROSE)
+            }
+            self._accept(self._written | (during & quiet))
+
     def showing_errors(self, build: Callable[[], None], site: Path) -> Callable[[], None]:
         """A build that fails leaves its message in place of every page, and no stale file."""
         pages = {site / "index.html"}
+        self._accept(self._written)  # of the first build
 
         def rebuild() -> None:
             pages.update(site.rglob("*.html"))
-            with self._building, held_warnings() as held:
+            with self._one_build(), held_warnings() as held:
                 try:
                     build()
                 except Exception as error:
@@ -147,9 +174,5 @@ class Preview:
                     for page in pages:
                         page.parent.mkdir(parents=True, exist_ok=True)
                         page.write_text(ERROR_PAGE.format(html.escape("\n".join(held))), "utf-8")
-                # A library may write without Python's `open`, and would do so in every build.
-                during = {x for x in self._changed(self._look()) if x.suffix not in (".py", *PROSE)}
-                self._rewritten = Counter({file: self._rewritten[file] + 1 for file in during})
-                self._written |= {file for file, builds in self._rewritten.items() if builds > 2}
 
         return rebuild

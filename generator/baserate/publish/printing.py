@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from baserate.publish import lint
 from baserate.publish.errors import BuildError
-from baserate.publish.text import Text, as_text, encode
+from baserate.publish.text import ByCharacters, Captured, Text, as_text, encode, for_editing
 from baserate.publish.tracing import Traced
 from baserate.publish.values import MissingValue, TracedNumber
 
@@ -32,7 +32,7 @@ def printed(value: Any) -> Markup:
     return Markup.escape(value) if value in LITERALS else encode(value)
 
 
-class _Joined(str):
+class _Joined(ByCharacters):
     """Its parts' text in a comparison, while each is printed in its own way."""
 
     parts: list[Any]
@@ -46,7 +46,7 @@ def concatenated(parts: Iterable[Any]) -> str:
     parts = list(parts)
     if any(hasattr(x, "__html__") and not isinstance(x, Text | _Joined) for x in parts):
         # Beside markup, as in an attribute, a loop's index may stand.
-        return Markup("").join(str(x) if type(x) is int else printed(x) for x in parts)
+        return Captured("").join(str(x) if type(x) is int else printed(x) for x in parts)
     joined = _Joined("".join(map(str, parts)))
     joined.parts = parts
     return joined
@@ -66,7 +66,12 @@ def keeping_text(original: Callable[..., Any]) -> Callable[..., Any]:
     def wrapped(*arguments: Any, **options: Any) -> Any:
         subject = arguments[first]
         if isinstance(subject, Markup):
-            return original(*arguments, **options)
+            is_spacing = original.__name__ in ("do_trim", "do_indent")
+            bare = subject if is_spacing else for_editing(subject)
+            edit = wrapped if isinstance(bare, Text) else original
+            result = edit(*arguments[:first], bare, *arguments[first + 1 :], **options)
+            # A number that has lost its mark must not pass for the template's own text.
+            return result if type(result) is str and "<data " in str(subject) else Captured(result)
         result = original(
             *(str(x) if isinstance(x, Text | _Joined) else x for x in arguments), **options
         )

@@ -3,7 +3,7 @@
 import copy
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,6 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files
-from mkdocs.structure.nav import Link, Navigation
 
 from baserate.publish.errors import BuildError
 from baserate.publish.pages import Generated
@@ -56,6 +55,7 @@ class Sources:
         self.addresses = {x.src_uri: x.url for x in pages if self._is_wanted(x)}
         self.drafts = [self._folder / x.src_uri for x in pages if x.src_uri not in self.addresses]
         self._optional: list[File] = []  # published only if a page links to them
+        self._unlinked: dict[str, File] = {}
         self.computed: list[File] = []  # the pages that were generated
 
     def add(self, generated: Generated, files: Files) -> None:
@@ -100,20 +100,24 @@ class Sources:
             self._optional += [file] if path in generated.downloads else []
         claim(made(NUMBERS, "", InclusionLevel.INCLUDED), "baserate")
 
-    def leave_out_unlinked(self, files: Files, nav: Navigation) -> list[str]:
-        """Once the pages are HTML. Gives the names of the author's files that were left out."""
-        unlinked = {file.dest_uri: file for file in self._optional if not self._is_always(file)}
-        pages = filter(self._is_wanted, files)
-        pending = [(file.url, file.page.content or "") for file in pages if file.page]
-        pending += [("", f'<a href="{address}">') for address in _in_menu(nav.items)]
-        while pending:
-            for path in _targets(*pending.pop(), self._config.site_url or "/"):
-                file = unlinked.pop(path, None) or unlinked.pop(f"{path}index.html", None)
-                if file and file.src_uri.endswith((".html", ".htm")):
-                    pending.append((file.url, file.content_bytes.decode(errors="replace")))
-        for file in unlinked.values():
+    def hold_back(self) -> None:
+        """Keep MkDocs from copying the files that need a link, until a built page has one."""
+        self._unlinked = {x.dest_uri: x for x in self._optional if not self._is_always(x)}
+        for file in self._unlinked.values():
             file.inclusion = InclusionLevel.EXCLUDED
-        return sorted(self._shown(file) for file in unlinked.values() if file.abs_src_path)
+
+    def publish_linked(self, address: str, page: str) -> None:
+        for path in _targets(address, page, self._config.site_url or "/"):
+            file = self._unlinked.pop(path, None) or self._unlinked.pop(f"{path}index.html", None)
+            if file:
+                file.inclusion = InclusionLevel.INCLUDED
+                file.copy_file()
+                if file.src_uri.endswith((".html", ".htm")):
+                    self.publish_linked(file.url, file.content_bytes.decode(errors="replace"))
+
+    def left_out(self) -> list[str]:
+        """Of the author's own files."""
+        return sorted(self._shown(file) for file in self._unlinked.values() if file.abs_src_path)
 
     def _is_always(self, file: File) -> bool:
         """`exclude_docs` can also insist on a file, with a line that starts with `!`."""
@@ -137,19 +141,10 @@ class Sources:
         return Path(self._config.docs_dir).resolve() != docs and any(docs.rglob("*.md"))
 
 
-def _in_menu(items: Iterable[object]) -> Iterator[str]:
-    for item in items:
-        yield from (
-            [item.url]
-            if isinstance(item, Link)
-            else _in_menu(getattr(item, "children", None) or ())
-        )
-
-
 def _targets(address: str, page: str, site_url: str) -> Iterator[str]:
     """The paths within the site that a page links to or embeds."""
     root = site_url.rstrip("/") + "/"
-    for tag in _TAG.findall(page):
+    for tag in set(_TAG.findall(page)):
         for name, *spellings in _ADDRESS.findall(tag):
             value = html.unescape("".join(spellings))
             for link in re.findall(r"(?:^|,)\s*(\S+)", value) if name == "srcset" else [value]:

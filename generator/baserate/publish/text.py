@@ -6,7 +6,9 @@ or LaTeX. `publish.markdown` swaps them back once Markdown has run, as each plac
 """
 
 import html
+import operator
 import re
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
@@ -50,7 +52,30 @@ def plain(markdown: str) -> str:
     return decode(html.unescape(" ".join(re.sub(r"[*`]", "", text).split())))
 
 
-class Text(str):
+def _characters(value: Any) -> Any:
+    if isinstance(value, Captured):
+        return value.text
+    return str.__str__(value) if isinstance(value, ByCharacters) else value
+
+
+def _on_characters(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda self, other: compare(_characters(self), _characters(other))
+
+
+class ByCharacters(str):
+    """Compares as what a reader would see, whether or not either side has been encoded."""
+
+    __slots__ = ()
+    __eq__, __ne__ = _on_characters(operator.eq), _on_characters(operator.ne)
+    __lt__, __le__ = _on_characters(operator.lt), _on_characters(operator.le)
+    __gt__, __ge__ = _on_characters(operator.gt), _on_characters(operator.ge)
+    __contains__ = _on_characters(operator.contains)
+
+    def __hash__(self) -> int:
+        return hash(_characters(self))
+
+
+class Text(ByCharacters):
     """A scenario's string: itself in a comparison, and never markup when it is printed."""
 
     def __html__(self) -> Markup:
@@ -70,3 +95,20 @@ def as_text(result: Any) -> Any:
     if type(result) in (list, tuple):
         return type(result)(map(as_text, result))
     return Text(result) if type(result) is str else result
+
+
+class Captured(ByCharacters, Markup):
+    """What a macro or a block wrote. It prints as Markdown."""
+
+    __slots__ = ()
+
+    @property
+    def text(self) -> str:
+        return decode(html.unescape(re.sub("</?data[^>]*>", "", str(self))))
+
+
+def for_editing(markup: Markup) -> Text | Markup:
+    """A lone value as itself. Among other text, it loses the marks of its ends."""
+    if re.fullmatch(f"{START}[^{END}]*{END}", markup):
+        return Text(decode(str(markup)))
+    return Markup(re.sub(f"[{START}{END}]", "", str(markup)))

@@ -20,12 +20,13 @@ import numpy as np
 from markupsafe import Markup
 
 from baserate.publish.errors import BuildError
-from baserate.publish.text import Text
+from baserate.publish.text import Captured, Text
 from baserate.publish.values import (
     IN_CLAIM,
     MissingValue,
     Origin,
     TracedNumber,
+    TupleText,
     ValueText,
     is_missing,
     traced_number,
@@ -49,7 +50,7 @@ def trace(value: Any, path: str | Origin, text: AsText = str) -> Any:
     """`text` is applied to every string."""
     origin = Origin(path) if isinstance(path, str) else path
     if isinstance(value, str):
-        return value if isinstance(value, Markup) else Text(text(str(value)))
+        return value if isinstance(value, Markup) else Text(text(str.__str__(value)))
     if is_missing(value):
         return MissingValue(value, origin)
     if isinstance(value, np.ndarray) and not value.ndim:
@@ -80,6 +81,8 @@ def untraced(value: Any) -> Any:
     """What a traced value stands for, as far as a lookup or a test of its type needs."""
     if isinstance(value, MissingValue):
         return None
+    if isinstance(value, Captured):
+        return value.text
     return value._value if isinstance(value, Traced | ValueText) else value
 
 
@@ -130,7 +133,10 @@ class Traced:
         if is_record and type(untraced(other)) is type(value):
             names = [field.name for field in dataclasses.fields(value) if field.compare]
             return all(getattr(self, name) == getattr(other, name) for name in names)
-        return bool(value == untraced(other))
+        is_equal = bool(value == untraced(other))
+        if not is_equal and isinstance(untraced(other), str) and IN_CLAIM.get():
+            raise BuildError(f"{self._origin.id} is not text; make it a string in the scenario")
+        return is_equal
 
     def _ordered(self, compare: Callable[[Any, Any], Any], other: Any) -> Any:
         if not isinstance(other, Traced):
@@ -277,8 +283,13 @@ class _Keyed(TracedList):
         return super().__getattr__(name)
 
     def _key(self, key: Any) -> Any:
-        text = self._text(str(key))
-        return Text(text) if isinstance(key, str) else ValueText.of(key, text)
+        if isinstance(key, str):
+            return Text(self._text(str.__str__(key)))
+        if isinstance(key, tuple):
+            made = TupleText.of(key, self._text(str(key)))
+            made.parts = tuple(map(self._key, key))
+            return made
+        return ValueText.of(key, self._text(str(key)))
 
 
 class TracedMapping(_Keyed):
@@ -339,7 +350,7 @@ class TracedSeries(_Keyed):
     def __contains__(self, wanted: object) -> bool:
         if super().__contains__(wanted):
             return True
-        if untraced(wanted) not in self._positions:
+        if untraced(wanted) not in self._value:  # a series knows its dates by their text too
             return False
         if isinstance(wanted, str) and not any(isinstance(each, str) for each in self._values):
             return True  # it can only be meant as a label

@@ -2,13 +2,14 @@
 
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
@@ -84,11 +85,27 @@ class MissingValue:
         return False
 
 
+def _date_like(value: date, text: str) -> date | None:
+    try:
+        if not isinstance(value, datetime):
+            return date.fromisoformat(text)
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return time.replace(tzinfo=time.tzinfo or value.tzinfo)
+
+
 def _by_value(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def method(self: "ValueText", other: Any) -> Any:
         if isinstance(other, ValueText):
             return bool(compare(self._value, other._value))
-        return compare(str(self) if isinstance(other, str) else self._value, other)
+        if not isinstance(other, str):
+            return compare(self._value, other)
+        if isinstance(self._value, date) and (day := _date_like(self._value, other)):
+            return bool(compare(self._value, day))
+        if isinstance(self._value, date) and IN_CLAIM.get():
+            raise BuildError(f'"{other}" is compared with a date; write it as year-month-day')
+        return compare(str(self), other)
 
     return method
 
@@ -99,7 +116,7 @@ class ValueText(Text):
     _value: Any
 
     @classmethod
-    def of(cls, value: object, text: str) -> "ValueText":
+    def of(cls, value: object, text: str) -> Self:
         made = cls(text)
         made._value = value
         return made
@@ -125,3 +142,21 @@ class ValueText(Text):
     def lower(self) -> str:
         """Jinja's `sort`, `min` and `max` lower a string first, which would lose the value."""
         return self
+
+
+class TupleText(ValueText):
+    """A key of several parts, as after grouping by two columns."""
+
+    parts: tuple[Any, ...]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.parts[index]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.parts)
+
+    def __reversed__(self) -> Iterator[Any]:
+        return iter(self.parts[::-1])
+
+    def __contains__(self, part: object) -> bool:
+        return part in self.parts
