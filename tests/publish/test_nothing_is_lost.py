@@ -107,6 +107,32 @@ def test_the_preview_follows_every_change_and_shows_an_error(tiny):
             server.terminate()
 
 
+def test_the_preview_follows_outside_files_and_databases_under_other_inputs(tiny):
+    outside = write(tiny.parent, {"n": "1"}) / "n"
+    script = f"""
+import sqlite3
+from pathlib import Path
+from baserate.publish.preview import Preview
+from baserate.publish.scenarios import Scenarios
+
+def stored(n):
+    with sqlite3.connect("../db") as database:
+        database.execute(f"pragma user_version = {{n}}")
+
+def shown():
+    load = lambda: Scenarios(Path.cwd(), None, Path("data/n"))
+    return preview.current(load, Path("docs"), []).result("model")
+
+preview = Preview(Path.cwd())
+stored(10)
+print(shown(), Path("{outside}").write_text("22") and shown(), stored(30) or shown())
+"""
+    model = "import sqlite3\ndef run(inputs_file):\n  return int(open('../n').read()) + "
+    model += "sqlite3.connect('../db').execute('pragma user_version').fetchone()[0]"
+    write(tiny, {"scenarios/model.py": model})
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tiny) == b"11 32 52\n"
+
+
 @pytest.mark.parametrize("is_its_own", [False, True])
 def test_the_preview_tells_its_own_output_from_data_that_keeps_changing(
     tiny, monkeypatch, is_its_own

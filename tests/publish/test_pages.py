@@ -265,3 +265,29 @@ def test_an_address_in_angle_brackets_is_a_link(made):
     model = "def run(): return {'web': 'https://example.org/a_b', 'mail': 'a@example.org'}"
     page = made("<{{ model.web }}> <{{ model.mail }}>", model)["index.html"]
     assert re.findall('href="(.*?)"', page) == ["https://example.org/a_b", "mailto:a@example.org"]
+
+
+@pytest.mark.parametrize(
+    ("line", "shown", "formulas"),
+    [
+        ("It was $N (all in US$).", "It was $2 (all in US$).", 0),
+        ("From $N in the US to N$ in Quebec.", "From $2 in the US to 2$ in Quebec.", 0),
+        ("It saves $N–$N, as $x$ says.", "It saves $2–$2, as x says.", 1),
+        ("$N \\times x$", "2×x", 1),
+        ("$1 - x^2 = N$", "1−x2=2", 1),
+    ],
+)
+def test_a_dollar_sign_is_money_or_a_formula_as_its_author_means(made, line, shown, formulas):
+    page = made(line.replace("N", "{{ model.two | whole }}"))["index.html"]
+    assert re.sub("<[^>]*>", "", page) == shown and page.count("<math") == formulas
+
+
+def test_a_digit_between_amounts_is_still_typed(made):
+    with pytest.raises(BuildError, match='"2" is typed'):
+        made("${{ model.two | whole }} for 2 nights (US$)")
+
+
+def test_a_record_goes_by_its_name_and_keeps_a_published_position(made):
+    model = "def run(): return [{'name': 'north', 'v': 1}]"
+    files = made("{{ model['north'].v | num }}", model, "index.html#model.0.v")
+    assert numbers(files).keys() == {"model.north.v", "model.0.v"}

@@ -165,7 +165,7 @@ def test_a_condition_that_could_not_fail_is_refused(claimed, condition):
 Risk = Enum("Risk", {"HIGH": "high"}, type=str)
 DAY = pd.Timestamp("2024-03-01")
 ODD_VALUES = {"day": DAY, "daily": pd.Series([1], [DAY]), "quarter": pd.Period("2024Q1")}
-ODD_VALUES |= {"risk": Risk.HIGH, "pairs": {("a", "b"): 1}, "m": {"north": 1}}
+ODD_VALUES |= {"due": DAY.date(), "risk": Risk.HIGH, "pairs": {("a", "b"): 1}, "m": {"north": 1}}
 
 
 @pytest.mark.parametrize(
@@ -175,6 +175,8 @@ ODD_VALUES |= {"risk": Risk.HIGH, "pairs": {("a", "b"): 1}, "m": {"north": 1}}
         "day > '2024-03-01'",
         "day != '2024-03-01'",
         "day > '1 March'",
+        "day != due",
+        "daily | select('gt', 0) | list | length == 0",
         "'2024-03-01' not in daily",
         "quarter != '2024Q1'",
         "risk != 'high'",
@@ -183,7 +185,10 @@ ODD_VALUES |= {"risk": Risk.HIGH, "pairs": {("a", "b"): 1}, "m": {"north": 1}}
     ],
 )
 def test_a_false_claim_about_an_unusual_value_never_passes(claimed, condition):
-    assert claimed("day == '2024-03-01' and risk == 'high'", **ODD_VALUES) == "So."
+    assert (
+        claimed("day == '2024-03-01' and risk == 'high' and daily | select | list", **ODD_VALUES)
+        == "So."
+    )
     with pytest.raises(BuildError, match="line 1"):
         claimed(condition, **ODD_VALUES)
 

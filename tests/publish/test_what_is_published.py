@@ -62,9 +62,20 @@ def test_no_secret_reaches_the_output(tmp_path, monkeypatch, folder, export):
     data = {"public": 1, "hidden": 987654, "off_the_axes": 987654, "unused": "secret-unused"}
     data |= {"clients": {"secret-a": 120, "secret-b": 5}, "regions": {"Umbria": 7}}
     data |= {"named": [{"secret-key": 3}]}
-    draft = "# secret-draft\n\n{{ model.hidden | exact }}\n\n[Notes](draft.csv)\n\n" + FIGURE
+    draft = (
+        "# secret-draft\n\n{{ model.hidden | exact }}\n\n![Scan](draft.png) [Notes](draft.csv)\n\n"
+        + FIGURE
+    )
     settings = "draft_docs: next.md\nexclude_docs: old/\nextra: {token: !ENV TOKEN}\n"
-    beside = ["patients.csv", "draft.csv", "notes.py", "index.md~", "index.md.bak", "a.ipynb"]
+    beside = [
+        "patients.csv",
+        "draft.csv",
+        "draft.png",
+        "notes.py",
+        "index.md~",
+        "index.md.bak",
+        "a.ipynb",
+    ]
     beside += [".env", ".git/config", "keys/id_rsa", "export.xlsx", "model.pkl", "old/scan.png"]
     files = {f"{folder}/{name}": "secret-in-a-file" for name in beside} | {
         "mkdocs.yml": SETTINGS + settings,

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from types import BuiltinMethodType
 from typing import Any
@@ -25,6 +25,7 @@ MACROS = "macros.jinja"
 STANDARD_MACROS = PROJECT / "templates" / MACROS
 # Under this key a context may hold a function that finds any other name, or else gives None.
 LOOKUP = "_lookup"
+ITEM_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr")
 TYPE_TESTS = ("none", "sameas", "callable", "iterable", "mapping", "sequence", "string", "number")
 
 
@@ -71,6 +72,8 @@ class _Undefined(jinja2.StrictUndefined):
         owner, name = self._undefined_obj, self._undefined_name
         if isinstance(owner, tracing.Traced | TracedNumber | MissingValue):
             return tracing.missing(owner, name)
+        if isinstance(owner, Text):
+            return f'"{owner}" is text or a date, with no {name!r}; work that out in the scenario'
         if name == "caller":
             return "this needs a body, between {% call ... %} and {% endcall %}"
         if owner is absent and not self._undefined_hint:
@@ -91,6 +94,17 @@ class _Environment(jinja2.Environment):
         constants = (node.value for node in template.find_all(nodes.Const))
         printing.LITERALS.update(value for value in constants if isinstance(value, str))
         return template
+
+
+def _on_a_list(original: Callable[..., Any]) -> Callable[..., Any]:
+    """These filters begin by asking whether their input is true, which an array cannot say."""
+
+    @wraps(original)
+    def wrapped(context: Context, items: Any, *arguments: Any, **options: Any) -> Any:
+        items = list(items) if isinstance(items, tracing.TracedList) else items
+        return original(context, items, *arguments, **options)
+
+    return wrapped
 
 
 def _of_the_value(test: Any) -> Callable[..., bool]:
@@ -119,6 +133,7 @@ def environment(templates: Path) -> jinja2.Environment:
     env.filters |= {
         name: printing.keeping_text(env.filters[name]) for name in printing.TEXT_FILTERS
     }
+    env.filters |= {name: _on_a_list(env.filters[name]) for name in ITEM_FILTERS}
     env.filters["join"] = printing.join
     env.filters["length"] = env.filters["count"] = lambda value: len(tracing.untraced(value))
     del env.filters["random"], env.globals["lipsum"]  # two builds must not differ

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 import yaml
 
 from baserate.publish.errors import BuildError
+from baserate.publish.lint import is_prose
 from baserate.publish.numbers import MARK, FormattedNumber
 from baserate.publish.text import END, START, decode, encode, stand_in
 
@@ -17,6 +18,7 @@ FRONT_MATTER = re.compile(r"--- *\n(.*?)^--- *$", re.S | re.M)
 AS_HTML = ("title", "description")  # a theme prints these as they are
 _COMMENT = re.compile(r"<!--.*?-->|^ *\[[^\]\n]*\]: *(?:#|<>) .*?$", re.S | re.M)
 _BEFORE, _AFTER = f"(?:(?<=</data>)|(?<={END}))", f"(?:<data |{START})"
+_VALUE = re.compile(f"{START}[^{END}]*{END}")
 _FORMULA = r"(?!\s)(?:\\.|[^\\$\n]|\n(?!\n))+?(?<!\s)\$"
 # As in Pandoc, a sign that is followed by an amount closes no formula.
 _DOLLARS = re.compile(
@@ -31,9 +33,22 @@ def finish(page: str) -> str:
     front, body = (_front_matter(found), page[found.end() :]) if found else ("", page)
     body = re.sub(f"<({START}https?[^{END}]*{END})>", r"[\1](\1)", body)
     body = re.sub(f"<({START}[^{END}]*{stand_in('@')}[^{END}]*{END})>", r"[\1](mailto:\1)", body)
-    if "$" in body:
-        body = _DOLLARS.sub(lambda sign: stand_in("$") if sign["currency"] else sign[0], body)
+    body = _with_currency_as_text(body) if "$" in body else body
     return front + "\n\n".join(map(_tidied, body.split("\n\n")))
+
+
+def _with_currency_as_text(body: str) -> str:
+    """A `$` beside a value opens no formula, unless a formula without words follows it."""
+    done, at = [], 0
+    while sign := _DOLLARS.search(body, at):
+        is_amount = sign[0].startswith(("$<data ", f"${START}"))
+        if sign["currency"] or (is_amount and is_prose(_VALUE.sub("", MARK.sub("", sign[0])))):
+            done += [body[at : sign.start()], stand_in("$")]
+            at = sign.start() + 1
+        else:
+            done.append(body[at : sign.end()])
+            at = sign.end()
+    return "".join(done) + body[at:]
 
 
 def _tidied(paragraph: str) -> str:

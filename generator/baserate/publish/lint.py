@@ -22,6 +22,7 @@ _ALLOWED = re.compile(
 )
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|\$(?! )[^$\n]+(?<! )\$")  # but not "$2 or $1"
 _FORMULA_CONSTANT = re.compile(r"(?<![\d.,])[012](?![.,]?\d)")  # as in 1 - p, or a square
+_LATEX = re.compile(r"\\[a-zA-Z]+|\{[^{}]*\}")
 _SPELLED = (
     "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|"
     "(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
@@ -43,11 +44,9 @@ def typed_number(text: str) -> re.Match[str] | None:
     return next(_typed_numbers(text), None)
 
 
-def _literals(node: nodes.Node) -> Iterator[tuple[int, str]]:
-    if isinstance(node, nodes.TemplateData):
-        yield node.lineno, node.data
-    elif isinstance(node, nodes.Const):
-        yield node.lineno, str(node.value)
+def _literals(node: nodes.Node) -> Iterator[nodes.Literal]:
+    if isinstance(node, nodes.TemplateData | nodes.Const):
+        yield node
     elif not isinstance(node, nodes.ExprStmt):  # a claim's condition prints nothing
         for child in node.iter_child_nodes():
             yield from _literals(child)
@@ -64,11 +63,29 @@ def check_anchors(source: str, name: str) -> None:
             raise Faults([f"{name}, line {line}: write {{ {found[1].strip()} }}, with its spaces"])
 
 
+def is_prose(between_dollars: str) -> bool:
+    """Whether it holds a word, outside LaTeX's commands and braces."""
+    return bool(re.search(r"[^\W\d_]{3}|[^\W\d_]{2} [^\W\d_]", _LATEX.sub("", between_dollars)))
+
+
+def _without_formula_constants(texts: list[str]) -> list[str]:
+    """Of the formulas that run from one text to the next, around a printed value."""
+
+    def blanked(formula: re.Match[str]) -> str:
+        return formula[0] if is_prose(formula[0]) else _FORMULA_CONSTANT.sub(" ", formula[0])
+
+    return _FORMULA.sub(blanked, "\0".join(x.replace("\0", "") for x in texts)).split("\0")
+
+
 def check(template: nodes.Template, name: str) -> None:
-    faults = []
-    for first_line, text in _literals(template):
+    faults, literals = [], list(_literals(template))
+    prose = iter(
+        _without_formula_constants([x.data for x in literals if isinstance(x, nodes.TemplateData)])
+    )
+    for node in literals:
+        text = str(node.value) if isinstance(node, nodes.Const) else next(prose)
         for typed in _typed_numbers(text):
-            line = first_line + typed.string.count("\n", 0, typed.start())
+            line = node.lineno + typed.string.count("\n", 0, typed.start())
             faults.append(f'{name}, line {line}: "{typed[0]}" is typed; take it from a scenario')
     if faults:
         raise Faults(faults)

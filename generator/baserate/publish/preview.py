@@ -59,13 +59,21 @@ class Preview:
         self._read: Stamps = {}  # by scenarios, wherever those files lie
         self._written: set[Path] = set()  # by scenarios, in this build
         self._rewritten: dict[Path, tuple[int, Stamp]] = {}  # in how many builds in a row
+        self._databases: set[Path] = set()
+        self._is_loading = False
         self._building = threading.Lock()
         self.stopped = threading.Event()
         sys.dont_write_bytecode = True  # it is matched to its source by the second
         sys.addaudithook(self._on_open)
 
     def _on_open(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and self.scenarios and self.scenarios.depth:
+        is_theirs = self._is_loading or (self.scenarios and self.scenarios.depth)
+        if event == "sqlite3.connect" and is_theirs:  # which does not say whether it writes
+            name = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0]
+            for file in (Path(name).resolve(), Path(f"{name}-wal").resolve()):
+                self._databases.add(file)
+                self._stamps.setdefault(file, _stamp(file))
+        elif event == "open" and is_theirs:
             path, _, flags = arguments
             if isinstance(path, int) or threading.current_thread().name == "baserate-preview":
                 return
@@ -81,7 +89,7 @@ class Preview:
 
     def _look(self) -> Stamps:
         files = {file for root in list(self._roots) for file in _files(root) if not file.is_dir()}
-        return {file: _stamp(file) for file in files | set(self._read)}
+        return {file: _stamp(file) for file in files | set(self._read) | self._databases}
 
     def _changed(self, now: Stamps) -> set[Path]:
         before = self._read | self._stamps
@@ -96,9 +104,13 @@ class Preview:
         if self.scenarios is None or not all(map(self._is_prose, changed)):
             self._forget_modules()
             self.scenarios, self._read = None, {}
-            self.scenarios = load()
+            try:
+                self._is_loading = True  # with other inputs, some scenarios run at once
+                self.scenarios = load()
+            finally:
+                self._is_loading = False
             self._roots.add(self.scenarios.folder)
-            self._stamps = self._look() | now
+            self._stamps = self._look() | self._stamps
         return self.scenarios
 
     def _is_prose(self, file: Path) -> bool:

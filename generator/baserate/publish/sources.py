@@ -16,9 +16,9 @@ from baserate.publish.errors import BuildError
 from baserate.publish.pages import Generated
 
 NUMBERS = "numbers.json"
-# Pictures, styles, scripts and fonts, and then a host's own files. Any other needs a link.
+PICTURES = ("*.png", "*.jpg", "*.jpeg", "*.gif", "*.svg", "*.webp", "*.avif", "*.ico")
+# Styles, scripts and fonts, and then a host's own files. Any other needs a link.
 ALWAYS_PUBLISHED = (
-    *("*.png", "*.jpg", "*.jpeg", "*.gif", "*.svg", "*.webp", "*.avif", "*.ico"),
     *("*.css", "*.js", "*.mjs", "*.woff", "*.woff2", "*.ttf", "*.otf", "*.eot"),
     *("cname", "robots.txt", "_redirects", "_headers", "*.webmanifest", "404.html"),
     *("google????????????????.html", "bingsiteauth.xml"),
@@ -56,6 +56,7 @@ class Sources:
         self.drafts = [self._folder / x.src_uri for x in pages if x.src_uri not in self.addresses]
         self._optional: list[File] = []  # published only if a page links to them
         self._unlinked: dict[str, File] = {}
+        self._in_drafts = ""  # their text
         self.computed: list[File] = []  # the pages that were generated
 
     def add(self, generated: Generated, files: Files) -> None:
@@ -72,6 +73,13 @@ class Sources:
         def made(path: str, content: str | bytes, inclusion: InclusionLevel) -> File:
             return File.generated(config, path, content=content, inclusion=inclusion)
 
+        hidden = [
+            x.abs_src_path
+            for x in files.documentation_pages(inclusion=lambda _: True)
+            if not self._is_wanted(x)
+        ]
+        drafts = {*self.drafts, *(Path(path) for path in hidden if path)}
+        self._in_drafts = unquote("".join(x.read_text("utf-8", errors="replace") for x in drafts))
         for file in list(files):
             folder = Path(file.src_dir or "").resolve()
             is_own = file.src_dir in (config.docs_dir, config.theme.custom_dir)
@@ -120,10 +128,11 @@ class Sources:
         return sorted(self._shown(file) for file in self._unlinked.values() if file.abs_src_path)
 
     def _is_always(self, file: File) -> bool:
-        """`exclude_docs` can also insist on a file, with a line that starts with `!`."""
-        rules, name = self._config.exclude_docs, Path(file.src_uri).name.lower()
+        """A draft's picture needs a link too. `exclude_docs` can insist on any file, with `!`."""
+        rules, name = self._config.exclude_docs, Path(file.src_uri).name
+        patterns = ALWAYS_PUBLISHED + (() if name in self._in_drafts else PICTURES)
         return bool(file.abs_src_path) and (
-            any(fnmatch(name, pattern) for pattern in ALWAYS_PUBLISHED)
+            any(fnmatch(name.lower(), pattern) for pattern in patterns)
             or bool(rules and rules.check_file(file.src_uri).include is False)
         )
 

@@ -7,6 +7,7 @@ Every column, be it a tuple, an array or a series, behaves as the list of its va
 import dataclasses
 import operator
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from datetime import date
@@ -62,7 +63,7 @@ def trace(value: Any, path: str | Origin, text: AsText = str) -> Any:
     if isinstance(value, np.datetime64):
         is_fine = np.datetime_data(value.dtype)[0] in ("ns", "ps", "fs", "as")
         value = (value.astype("M8[us]") if is_fine else value).item()
-    if isinstance(value, date):
+    if isinstance(value, (date, getattr(sys.modules.get("pandas"), "Period", date))):
         return ValueText.of(value, str(value))
     if isinstance(value, Iterator):
         raise BuildError(f"{origin.id} can be read only once; make it a list in the scenario")
@@ -171,7 +172,10 @@ class TracedList(Traced):
         return value.to_pylist() if hasattr(value, "to_pylist") else list(value)
 
     def _labels(self) -> Iterable[Any]:
-        names = (getattr(item, "name", None) for item in self._values)
+        names = (
+            item.get("name") if isinstance(item, dict) else getattr(item, "name", None)
+            for item in self._values
+        )
         return (name if isinstance(name, str) and name else None for name in names)
 
     @cached_property

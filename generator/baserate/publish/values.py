@@ -98,6 +98,9 @@ def _date_like(value: date, text: str) -> date | None:
 def _by_value(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def method(self: "ValueText", other: Any) -> Any:
         if isinstance(other, ValueText):
+            days = [x for x in (self._value, other._value) if isinstance(x, date)]
+            if len({isinstance(x, datetime) for x in days}) > 1 and IN_CLAIM.get():
+                raise BuildError(f"{self} and {other} are a date and a time, which never match")
             return bool(compare(self._value, other._value))
         if not isinstance(other, str):
             return compare(self._value, other)
