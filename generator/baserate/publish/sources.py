@@ -3,11 +3,11 @@
 import copy
 import html
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatch
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote, urljoin
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files
@@ -115,7 +115,9 @@ class Sources:
             file.inclusion = InclusionLevel.EXCLUDED
 
     def publish_linked(self, address: str, page: str) -> None:
-        for path in _targets(address, page, self._config.site_url or "/"):
+        root = (self._config.site_url or "").rstrip("/") + "/"
+        folder = address[: address.rfind("/") + 1]
+        for path in {x for tag in _TAG.findall(page) for x in _targets(tag, folder, root)}:
             file = self._unlinked.pop(path, None) or self._unlinked.pop(f"{path}index.html", None)
             if file:
                 file.inclusion = InclusionLevel.INCLUDED
@@ -150,18 +152,13 @@ class Sources:
         return Path(self._config.docs_dir).resolve() != docs and any(docs.rglob("*.md"))
 
 
-def _targets(address: str, page: str, site_url: str) -> Iterator[str]:
-    """The paths within the site that a page links to or embeds."""
-    root = site_url.rstrip("/") + "/"
-    for tag in set(_TAG.findall(page)):
-        for name, *spellings in _ADDRESS.findall(tag):
-            value = html.unescape("".join(spellings))
-            for link in re.findall(r"(?:^|,)\s*(\S+)", value) if name == "srcset" else [value]:
-                try:
-                    target = urlsplit(urljoin(urljoin(root, address), link))._replace(
-                        query="", fragment=""
-                    )
-                except ValueError:  # not an address at all
-                    continue
-                if target.geturl().startswith(root):
-                    yield unquote(target.geturl().removeprefix(root))
+@lru_cache(2**14)  # every page of a folder repeats the menu
+def _targets(tag: str, folder: str, root: str) -> list[str]:
+    """The paths within the site that a tag links to or embeds."""
+    targets = []
+    for name, *spellings in _ADDRESS.findall(tag):
+        value = html.unescape("".join(spellings))
+        for link in re.findall(r"(?:^|,)\s*(\S+)", value) if name == "srcset" else [value]:
+            with suppress(ValueError):  # not an address at all
+                targets.append(urljoin(root + folder, re.split("[?#]", link)[0]))
+    return [unquote(target.removeprefix(root)) for target in targets if target.startswith(root)]
