@@ -109,7 +109,7 @@ def in_parts(folder: Path) -> Iterator[Row]:
 
 
 def a_billion(folder: Path) -> Iterator[Row]:
-    """Run once, by name: it needs 20 GB of disk."""
+    """Run once, by name: it needs 35 GB of disk."""
     usage = report(write(folder / "billion.parquet", 10**9, 0.0001), DECISION)()
     yield Row(
         "A billion Parquet rows: memory in GB", str(usage), usage.megabytes / 1000, "at most", 1
