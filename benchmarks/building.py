@@ -56,7 +56,7 @@ def long_table(folder: Path) -> Row:
         "plain": python("-m", "mkdocs", "build", "-q", "-f", folder / "plain" / "mkdocs.yml"),
         "ours": python("-m", "baserate", "build", folder / "ours"),
     }
-    plain, ours = (usage.seconds for usage in in_turns(builds, rounds=3).values())
+    plain, ours = (usage.seconds for usage in in_turns(builds, rounds=7).values())
     work = f"A table of {TABLE_ROWS:,} rows, as a multiple of plain MkDocs"
     return Row(work, f"{ours:.3g} s; plain {plain:.3g} s", ours / plain, "at most", 1.5)
 

@@ -41,12 +41,12 @@ class FormattedNumber:
     @classmethod
     def of(cls, mark: re.Match[str]) -> "FormattedNumber":
         value = float(mark["value"]) if mark["value"] else None
-        keys, was = (tuple((mark[name] or "").split()) for name in ("keys", "was"))
+        keys, was = tuple((mark["keys"] or "").split()), tuple((mark["was"] or "").split())
         return cls(mark["id"], value, mark["text"], keys=keys, was=was)
 
     def __html__(self) -> Markup:
-        lists = {"keys": self.keys, "was": self.was}
-        more = "".join(f' data-{name}="{" ".join(each)}"' for name, each in lists.items() if each)
+        more = f' data-keys="{" ".join(self.keys)}"' if self.keys else ""
+        more += f' data-was="{" ".join(self.was)}"' if self.was else ""
         return Markup(f'<data data-id="{self.id}"{more} value="{self.exact}">{self.text}</data>')
 
     def __str__(self) -> str:
@@ -149,4 +149,5 @@ def number_index(pages: Mapping[tuple[str, str], str], other_inputs: str | None 
     if other_inputs:
         index["other_inputs"] = other_inputs
     index["numbers"] = {key: found[key][1] for key in sorted(found)}
-    return json.dumps(index, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+    # With `indent`, json would take its slow path.
+    return json.dumps(index, separators=(",\n", ": "), ensure_ascii=False, allow_nan=False) + "\n"

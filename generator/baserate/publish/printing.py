@@ -26,7 +26,8 @@ def printed(value: Any) -> Markup:
     if isinstance(value, jinja2.Undefined | Traced | TracedNumber | MissingValue):
         str(value)  # each refuses, and says why
     if hasattr(value, "__html__"):
-        return Markup(value)
+        written = value.__html__()
+        return written if isinstance(written, Markup) else Markup(written)
     if not isinstance(value, str) or lint.typed_number(value):
         raise BuildError(f"{value!r} is printed without a format, such as `| pct`")
     return Markup.escape(value) if value in LITERALS else encode(value)

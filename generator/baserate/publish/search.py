@@ -13,6 +13,7 @@ from html.parser import HTMLParser
 _PICTURES = re.compile(r"<(svg|math)\b.*?</\1>", re.S)
 _NUMBER_TAG = re.compile(r"</?data\b[^>]*>")
 _PLAIN_CELL = re.compile(r'<(td|th)(?: (?:scope|style)="[^"]*")*>([^<]*)</\1>')
+_PLAIN_ROW, _ROW_END = re.compile(r"<tr>([^<]*)</tr>"), "\u2029"
 MOST_TERMS = 100  # of a section, for which other names are looked for
 _HEADINGS = {"h1", "h2", "h3"}
 _LINES = {"p", "li", "dd", "tr", "div", "pre", "figcaption", "blockquote", "h4", "h5", "h6"}
@@ -80,7 +81,7 @@ class _SectionParser(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self._is_skipping():
-            self._pieces.append(data.replace("\n", " "))
+            self._pieces.append(data.replace("\n", " ").replace(_ROW_END, "\n"))
 
     def end_section(self) -> None:
         self.sections[-1].text, self._pieces = "".join(self._pieces), []
@@ -105,6 +106,7 @@ def sections(url: str, title: str, html: str) -> list[Section]:
     reader = _SectionParser(url, title)
     # Tags that mean nothing here go first, since the parser is slow over a long table.
     html = _PLAIN_CELL.sub(_cell_text, _NUMBER_TAG.sub("", html))
+    html = _PLAIN_ROW.sub(lambda row: row[1] + _ROW_END, html)
     reader.feed(_PICTURES.sub(lambda found: "…" if found[1] == "math" else "", html))
     reader.close()
     reader.end_section()

@@ -50,6 +50,10 @@ def _spellings(step: str) -> tuple[str, str]:
 def trace(value: Any, path: str | Origin, text: AsText = str) -> Any:
     """`text` is applied to every string."""
     origin = Origin(path) if isinstance(path, str) else path
+    if type(value) in (int, float) and value == value:  # the commonest, before the slow tests
+        return traced_number(value, origin)
+    if type(value) is dict:
+        return TracedMapping(value, origin, text)
     if isinstance(value, str):
         return value if isinstance(value, Markup) else Text(text(str.__str__(value)))
     if is_missing(value):

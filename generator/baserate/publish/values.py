@@ -43,7 +43,7 @@ _NUMBERS = {
 
 
 def traced_number(value: Any, origin: Origin) -> Any:
-    kind = int if isinstance(value, Integral) else type(value) if type(value) in _NUMBERS else float
+    kind = type(value) if type(value) in _NUMBERS else int if isinstance(value, Integral) else float
     number = _NUMBERS[kind](value)
     number._origin = origin
     return number
