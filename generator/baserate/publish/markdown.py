@@ -25,7 +25,7 @@ _IN_FORMULA, _FIRST, _BASE = 0x107000, 0x108000, 0x7000  # private-use code poin
 _DIGITS = f"{chr(_FIRST)}-{chr(_FIRST + _BASE - 1)}"
 _NUMBER = f"[{_DIGITS}]{{2}}"
 _HELD = re.compile(f"{_NUMBER}|[{STAND_INS}]+")
-_ONLY_VALUES = re.compile(f"(?:{_NUMBER}|{START}[^{END}]*{END}|[ ,%–])*")
+_PLAIN_CELL = re.compile(rf"(?:{_NUMBER}|{START}[^{END}]*{END}|[^\W\d_]|[ ,%–])*")
 # The parts of HTML that differ in how text must be written. Tags that hold nothing are skipped.
 _PLACES = re.compile(
     r"(?P<comment><!--.*?-->)"
@@ -159,7 +159,7 @@ def _unicode_escape(sign: re.Match[str]) -> str:
 
 
 class _Rows(Treeprocessor):
-    """A row's first cell heads it. Rows of values alone are set aside, as charts are."""
+    """A row's first cell heads it. Rows of values and bare words are set aside, as charts are."""
 
     def run(self, root: Element) -> None:
         for body in root.iterfind(".//table/tbody"):
@@ -169,14 +169,16 @@ class _Rows(Treeprocessor):
                 if not is_plain:
                     body.extend(map(self._headed, group))
                     continue
-                stashed = self.md.htmlStash.store("".join(map(self._html, group)))
+                stashed = self.md.htmlStash.store("".join(map(self._html, group)) + "\n")
                 if len(body):
                     body[-1].tail = stashed
                 else:
                     body.text = stashed
 
     def _is_plain(self, row: Element) -> bool:
-        return all(not len(cell) and _ONLY_VALUES.fullmatch(cell.text or "") for cell in row)
+        if "abbr" in self.md.treeprocessors:  # which marks up bare words
+            return False
+        return all(not len(cell) and _PLAIN_CELL.fullmatch(cell.text or "") for cell in row)
 
     def _headed(self, row: Element) -> Element:
         row[0].tag = "th"
