@@ -86,6 +86,8 @@ def test_the_preview_follows_every_change_and_shows_an_error(tiny):
             cached = (
                 "  if not (inputs_file := Path('cache')).exists(): inputs_file.write_text('9')\n"
             )
+            copy = "cp ../$(echo edistuo | rev) cache"  # which names no path that could be followed
+            copied = f"  __import__('os').system({copy!r})\n"
             for name, old, new, shown in [
                 ("templates/index.md", "Hi", "A fresh title", "A fresh title"),
                 ("data/n", "1234", "4321", "4,321"),
@@ -101,6 +103,8 @@ def test_the_preview_follows_every_change_and_shows_an_error(tiny):
                 ("scenarios/model.py", duck, "Path(inputs_file or", "8,000"),
                 ("scenarios/model.py", "  return", f"{cached}  return", "9,000"),
                 ("cache", "9", "3", "3,000"),
+                ("scenarios/model.py", "  return", f"{copied}  return", "8,000"),
+                (outside, "8", "6", "6,000"),
             ]:
                 edit(tiny / name, old, new)
                 assert shows(shown), shown

@@ -166,7 +166,9 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
             ]
             server.builder = self._preview.showing_errors(server.builder, Path(config.site_dir))
             server.watch(self._scratch.name)
-            self._preview.follow(Path(self._scratch.name, "changed"), covered)
+            signal = Path(self._scratch.name, "changed")
+            server.set_app(self._preview.rebuilding_for_pages(server.serve_request, signal))
+            self._preview.follow(signal, covered)
 
     def on_shutdown(self) -> None:
         if self._preview:

@@ -10,34 +10,7 @@ import pytest
 
 from baserate.publish.errors import BuildError
 from baserate.publish.preview import stamps
-from baserate.publish.preview.server import Preview
 from projects import edit, write
-
-
-@pytest.fixture
-def project(tmp_path):
-    return write(tmp_path / "project", {"templates/index.md": "# Hi", "data/n": "1"})
-
-
-@pytest.fixture
-def preview(project):
-    made = Preview(project)
-    yield made
-    made.stop()
-    made._usage.restore_settings()
-
-
-@pytest.fixture
-def results(project, preview):
-    """`results("a", "b")` rebuilds, and gives those scenarios' results."""
-
-    def results(*names, inputs=None, watch=()):
-        scenarios = preview.current(None, inputs, project / "docs", list(map(str, watch)))
-        found = preview.settled(lambda: [scenarios.result(name) for name in names])
-        preview._accept(preview._usage.written)
-        return found
-
-    return results
 
 
 def store(folder, n):
@@ -117,7 +90,8 @@ def test_a_file_outside_is_followed_whatever_reads_it(
     write(project, {"scenarios/s.py": READING.format(reader)} | SCRIPTS)
     [first] = results("s")
     edit(project / "templates/index.md", "Hi", "Hello")
-    assert first == [1] and results("s")[0] is first and not preview._changes()[0]
+    assert first == [1] and (results("s")[0] is first) is ("subprocess" not in reader)
+    assert not preview._changes()[0]
     store(far, 22)
     assert preview._changes()[0]  # which sets off a rebuild
     assert results("s") == [[22]]
@@ -205,61 +179,6 @@ def test_a_chart_is_drawn_again_without_its_scenario(project, preview):
     edit(project / "scenarios/slow_figures.py", "[1, 2]", "[2, 1]")
     scenarios = preview.current(None, None, project / "docs", [])
     assert scenarios.draw("slow.line").body != drawing.body and scenarios.result("slow") is result
-
-
-@pytest.mark.parametrize("changing", ["base.append(0) or len(base)", "shared.RNG.random()"])
-def test_what_a_scenario_changed_in_place_is_made_again(project, results, changing):
-    files = {
-        "scenarios/shared.py": "import random\nRNG = random.Random(0)",
-        "scenarios/base.py": "def run(): return []",
-        "scenarios/s.py": f"from scenarios import shared\ndef run(base): return {changing}  # a",
-    }
-    write(project, files)
-    before = results("s")
-    edit(project / "scenarios/s.py", "# a", "# b")
-    assert results("s") == before
-
-
-HEAD = "import decimal, os, random, numpy as np\nfrom scenarios import shared\n"
-
-
-@pytest.mark.parametrize(
-    ("sets", "reads"),
-    [
-        ("random.seed({})", "random.random()"),
-        ("np.random.seed({})", "np.random.rand()"),
-        ("os.environ['RATE'] = '{}'", "os.environ.get('RATE')"),
-        ("decimal.getcontext().prec = {}", "str(decimal.Decimal(1) / 3)"),
-        ("shared.RATES.append({})", "list(shared.RATES)"),
-    ],
-)
-@pytest.mark.parametrize("where", ["def run():\n  {}\n  return [1]", "{}\ndef run(): return [1]"])
-def test_a_scenario_follows_the_state_that_another_sets(project, results, sets, reads, where):
-    def after(statement, note=""):
-        files = {
-            "a": HEAD + where.format(statement),
-            "b": HEAD + f"def run(): return [{reads}]{note}",
-        }
-        for name, text in files.items():
-            if texts.get(name) != text:
-                write(project, {f"scenarios/{name}.py": text})
-        texts.update(files)
-        return results("a", "b")[1]
-
-    texts = {}
-    write(project, {"scenarios/shared.py": "RATES = []"})
-    unset, five, seven = after("pass"), after(sets.format(5)), after(sets.format(7))
-    assert unset != five != seven and results("a", "b")[1] is seven
-    assert after(sets.format(7), " # edited") == seven and after(sets.format(5)) == five
-    assert "random" in reads or after("pass") == unset
-
-
-def test_a_seed_of_its_own_does_not_run_another_scenario_again(project, results):
-    seeded = "import numpy as np\ndef run(): np.random.seed(0); return [np.random.rand()]  # a"
-    write(project, {"scenarios/a.py": seeded, "scenarios/b.py": "def run(): return [1]"})
-    kept = results("a", "b")[1]
-    edit(project / "scenarios/a.py", "# a", "# b")
-    assert results("a", "b")[1] is kept
 
 
 @pytest.mark.parametrize("name", ["n.csv", "n.md"])

@@ -18,6 +18,8 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Protocol
 
+from baserate.publish.preview.settings import LIBRARIES
+
 ENGINES = ("duckdb", "polars", "pyarrow", "h5py", "netCDF4", "fastexcel", "python_calamine")
 # They read only what their callers name.
 GIVEN_PATHS = ("baserate", "matplotlib", "narwhals", "numpy", "pandas", "scipy", "sklearn")
@@ -31,6 +33,7 @@ _PLAIN_MODULES = ("math", "np", "random", "rng")
 
 class Listener(Protocol):
     def is_own(self, name: str, file: Path) -> bool: ...
+    def loaded_library(self, name: str) -> None: ...
     def reading_source(self, name: str, file: Path) -> None: ...
     def parsed(self, name: str, imports: set[str], tree: ast.Module) -> None: ...
     def imported(self, module: ModuleType) -> None: ...
@@ -106,6 +109,13 @@ class _Loader(SourceFileLoader):
             self._told.imported(module)
 
 
+class _LibraryLoader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        if listener:
+            listener.loaded_library(self.name)
+
+
 class Finder:
     """Also for an installed module that uses an engine, since it may have paths of its own."""
 
@@ -118,6 +128,8 @@ class Finder:
             file, package = Path(spec.origin), name.partition(".")[0]
             if listener.is_own(name, file):
                 spec.loader = _Loader(spec, listener)
+            elif name in LIBRARIES:
+                spec.loader = _LibraryLoader(name, spec.origin)
             elif package not in (*ENGINES, *GIVEN_PATHS) and _uses_an_engine(file):
                 spec.loader = _Loader(spec, None)
         return spec

@@ -65,6 +65,14 @@ def named(values: Iterable[Any], depth: int = 2) -> Iterator[Path]:
                 yield from named(items, depth - 1)
 
 
+def listed(paths: Any) -> list[Path]:
+    """By the author, who may give one alone."""
+    return [
+        absolute(os.path.expanduser(path))  # noqa: PTH111 (which never raises)
+        for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
+
+
 def in_command(words: Iterable[Any]) -> Iterator[Path]:
     """With variables expanded, and with those that its scripts name in their turn."""
     words = [os.path.expandvars(x) if isinstance(x, str) else x for x in words]

@@ -4,11 +4,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from baserate.publish.preview import importing, state
-from baserate.publish.preview.usage import Usage, Use
+from baserate.publish.preview.usage import Usage
+from baserate.publish.preview.use import Use
 from baserate.publish.scenarios import PACKAGE, Scenarios
+
+if TYPE_CHECKING:
+    from baserate.charts.svg import Drawing
 
 _KNOWN = {*sys.stdlib_module_names, *importing.GIVEN_PATHS, PACKAGE}
 
@@ -18,13 +22,15 @@ class KeptScenarios(Scenarios):
         self._usage, self._fingerprints = usage, dict[str, object]()
         self._ran: set[str] = set()  # the scenarios that this build has not taken as they were
         self._still_loaded: set[str] = set()  # the modules of an earlier build
+        self._order: dict[str, None] = {}  # in which this build asks for results and charts
+        self._earlier_order: list[str] = []
         _unload(usage, set(usage.modules))
-        usage.restore_settings()
-        state.unseed()
         usage.package = source if source and not (project / source).is_dir() else PACKAGE
         super().__init__(project, source, inputs)
 
     def result(self, name: str) -> Any:
+        if not self._running:
+            self._order[name] = None
         if is_new := name not in self._results:
             self._usage.active.add(self._dotted(name))
             self._ran.add(name)
@@ -33,18 +39,25 @@ class KeptScenarios(Scenarios):
             self._fingerprints[name] = state.fingerprint(result)
         return result
 
+    def draw(self, chart: str, /, **arguments: Any) -> "Drawing":
+        self._order |= {chart.partition(".")[0]: None, chart: None}
+        return super().draw(chart, **arguments)
+
     @contextmanager
     def _as_their_code(
         self, module: str, function: object = None, about_inputs: bool = False
     ) -> Iterator[None]:
-        outer, self._usage.running = self._usage.running, self._dotted(module)
-        before = state.shared()
-        try:
-            with super()._as_their_code(module, function, about_inputs):
-                yield
-        finally:
-            self._usage.running = outer
-            self._usage.note_changes(self._dotted(module), before)
+        usage, dotted = self._usage, self._dotted(module)
+        step = module, dotted in sys.modules, *self._running[-1:], getattr(function, "__name__", "")
+        with usage.process.settings.as_first_found_by(step):
+            outer, usage.running, before = usage.running, dotted, usage.process.snapshot()
+            try:
+                with super()._as_their_code(module, function, about_inputs):
+                    yield
+            finally:
+                usage.running = outer
+                if use := usage.modules.get(dotted):
+                    usage.process.note_changes(use, before)
 
     def refresh(self, edited: set[Path], data: set[Path], watched: set[Path]) -> None:
         """Forgets what is stale, given the changed files other than the pages.
@@ -52,9 +65,11 @@ class KeptScenarios(Scenarios):
         Of those, `data` is no prose, and the author has said that the `watched` may be read.
         """
         usage, now = self._usage, self._usage.looks()
+        self._earlier_order = list(self._order)
         unread = data - {path for path, _ in now}
         sources = {Path(x.__file__ or "") for x in map(sys.modules.get, usage.modules) if x}
-        stale = {*usage.changed(now), *(usage.modules if watched - sources else ())}
+        stale = {*usage.changed(now), *usage.never_kept()}
+        stale |= {*(usage.modules if watched - sources else ())}
         stale |= {name for name, use in usage.modules.items() if self._may_use(use, edited, unread)}
         before, names = self.modules, self._names()
         self.find_modules()
@@ -70,14 +85,34 @@ class KeptScenarios(Scenarios):
     def drop_outdated(self) -> bool:
         """After a build, in which edited code may have begun to change what a kept result used."""
         names = self._names()
-        new = (name for name in self._ran if self._dotted(name) not in self._still_loaded)
-        changed = {x for name in new for x in self._changed_by(self._dotted(name), name)}
-        stale = self._with_dependents(changed, names)
-        kept = {names[x] for x in stale if x in names} & self._results.keys() - self._ran
-        if kept:
-            # All, so that nothing is kept and no third build can be needed.
-            self._drop(set(self._usage.modules), names)
-        return bool(kept)
+        kept = {x for x, name in names.items() if name in self._results and name not in self._ran}
+        new = self._usage.modules.keys() - self._still_loaded
+        if not (kept and (kept & self._affected_by(new, names) or self._is_reordered(kept, names))):
+            return False
+        # All, so that nothing is kept and no third build can be needed.
+        self._drop(set(self._usage.modules), names)
+        return True
+
+    def _is_reordered(self, kept: set[str], names: dict[str, str]) -> bool:
+        """Scenarios run as the pages ask for them, which matters to those that share state."""
+        orders = self._earlier_order, list(self._order)
+        if orders[0] == orders[1]:
+            return False
+        if any(use.changes_settings for use in self._usage.modules.values()):
+            return True
+        sharing = self._affected_by(set(self._usage.modules), names)
+        scenarios = {names[module] for module in sharing & names.keys()}
+        then, now = ([name for name in order if name in scenarios] for order in orders)
+        return then != now and bool(kept & sharing)
+
+    def _affected_by(self, modules: set[str], names: dict[str, str]) -> set[str]:
+        changed = {x for module in modules for x in self._changed_by(module, names.get(module))}
+        return self._with_dependents(changed, names)
+
+    def never_kept(self) -> list[str]:
+        """The files of the modules that run again for every page that is loaded."""
+        modules = (sys.modules.get(name) for name in sorted(self._usage.never_kept()))
+        return [self._shown(Path(x.__file__ or "")) for x in modules if x]
 
     def _names(self) -> dict[str, str]:
         return {self._dotted(name): name for name in self.modules}
@@ -93,15 +128,10 @@ class KeptScenarios(Scenarios):
         return stale
 
     def _drop(self, stale: set[str], names: dict[str, str]) -> None:
-        uses = [use for name, use in self._usage.modules.items() if name in stale]
-        if any(use.draws for use in uses):
-            state.unseed()
-        if any(use.changes_settings for use in uses):
-            self._usage.restore_settings()
         for module in stale & names.keys():
             self.forget(names[module])
         _unload(self._usage, stale)
-        self._ran, self._still_loaded = set(), set(self._usage.modules)
+        self._ran, self._still_loaded, self._order = set(), set(self._usage.modules), {}
         self.read_inputs()
 
     def _may_use(self, use: Use, edited: set[Path], unread: set[Path]) -> bool:
@@ -131,9 +161,11 @@ class KeptScenarios(Scenarios):
 
     def _changed_by(self, module: str, name: str | None) -> Iterator[str]:
         """What it may have changed in place, and those who share the process's state with it."""
-        modules = self._usage.modules
-        if (own := modules.get(module)) and (own.draws or own.changes_settings):
-            yield from (x for x, use in modules.items() if use.draws or own.changes_settings)
+        modules, shared_by = self._usage.modules, self._usage.process.shared_by
+        if (own := modules.get(module)) and own.changes_settings:
+            yield from modules
+        elif own and (shared := shared_by(own)):
+            yield from (x for x, use in modules.items() if shared & shared_by(use))
         for other in self._imported_by(module):
             variables = state.variables(sys.modules[other]) if other in sys.modules else None
             if state.fingerprint(variables) != modules[other].variables:
@@ -157,6 +189,7 @@ class KeptScenarios(Scenarios):
 
 
 def _unload(usage: Usage, modules: set[str]) -> None:
+    usage.process.reset([use for name, use in usage.modules.items() if name in modules])
     for name in modules:
         usage.modules.pop(name, None)
         module = sys.modules.pop(name, None)

@@ -2,19 +2,22 @@
 
 import html
 import logging
+import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from baserate.publish.errors import BuildError, held_warnings
 from baserate.publish.preview import stamps
 from baserate.publish.preview.results import KeptScenarios
-from baserate.publish.preview.usage import Usage
+from baserate.publish.preview.usage import WATCH, Usage
 
 POLL_SECONDS, PAUSE_SECONDS = 0.3, 2
+RELOAD_SECONDS = 2  # in which a browser asks again for its page, once a build has ended
 PROSE = (".md", ".markdown", ".jinja", ".css", ".js", ".bib")
 # Unless a scenario is seen to read one, these are taken for no data.
 NO_DATA = ("~", "#", "/mkdocs.yml", "/mkdocs.yaml")
@@ -29,6 +32,7 @@ ERROR_PAGE = """<!DOCTYPE html>
 
 Stamps = dict[Path, object]
 _Made = TypeVar("_Made")
+log = logging.getLogger("mkdocs")
 
 
 class Preview:
@@ -40,7 +44,10 @@ class Preview:
         self._roots = {project}
         self._stamps: Stamps = {}  # of the files below the roots, at the last build
         self._rewritten: dict[Path, tuple[int, object]] = {}  # in how many builds in a row
-        self._building = threading.Lock()
+        self._output: set[Path] = set()  # of those, the ones that only builds change
+        self._building = threading.Condition()
+        self._built_at = -math.inf  # when the last rebuild ended
+        self._told_of: set[str] = set()
         self._stopped = threading.Event()
 
     def stop(self) -> None:
@@ -90,8 +97,21 @@ class Preview:
         except BuildError:
             if not self._scenarios.drop_outdated():
                 raise
-            return build()
-        return build() if self._scenarios.drop_outdated() else made
+            made = build()
+        else:
+            made = build() if self._scenarios.drop_outdated() else made
+        if setters := sorted(self._usage.process.lingering(self._usage.modules.values())):
+            raise BuildError(
+                f"`{setters[0]}` is no longer called, and a preview cannot undo it; start it again"
+            )
+        for file in set(self._scenarios.never_kept()) - self._told_of:
+            self._told_of.add(file)
+            log.info(
+                f"{file} uses another program or a server, so it runs again for each page that "
+                f"you load. To spare that, list the paths that it depends on, as in "
+                f'{WATCH} = ["../data"].'
+            )
+        return made
 
     def _changes(self) -> tuple[set[Path], int]:
         """Since the last build, and a number that differs with each further change."""
@@ -115,6 +135,19 @@ class Preview:
 
         threading.Thread(target=poll, name="baserate-preview", daemon=True).start()
 
+    def rebuilding_for_pages(self, app: WSGIApplication, signal: Path) -> WSGIApplication:
+        """Where no change can be seen, a page waits for a build of its own."""
+
+        def serve(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+            if request["PATH_INFO"].endswith(("/", ".html")) and self._usage.never_kept():
+                with self._building:
+                    if (last := self._built_at) < time.monotonic() - RELOAD_SECONDS:
+                        signal.write_text(str(last))
+                        self._building.wait_for(lambda: self._built_at > last)
+            return app(request, respond)
+
+        return serve
+
     def _accept(self, paths: set[Path]) -> None:
         """As they now are, since the build itself wrote them. A later change counts again."""
         known = self._look() if paths - self._stamps.keys() else self._stamps  # some may be new
@@ -129,7 +162,7 @@ class Preview:
         """
         with self._building:
             suspects = {x: stamp for x, (builds, stamp) in self._rewritten.items() if builds > 1}
-            time.sleep(PAUSE_SECONDS if suspects else 0)
+            time.sleep(PAUSE_SECONDS if suspects.keys() - self._output else 0)
             quiet = {path for path, stamp in suspects.items() if stamps.of_contents(path) == stamp}
             yield
             during = self._changed_by_libraries() if self._usage.active else set()
@@ -137,11 +170,14 @@ class Preview:
                 path: (self._rewritten.get(path, (0, None))[0] + 1, stamps.of_contents(path))
                 for path in during
             }
-            self._accept(self._usage.written | (during & quiet))
+            self._output = during & quiet
+            self._accept(self._usage.written | self._output)
+            self._built_at = time.monotonic()
+            self._building.notify_all()
 
     def _changed_by_libraries(self) -> set[Path]:
         """Or else by the author, while the build ran."""
-        changed = self._changes()[0] - self._usage.written - self._usage.opened()
+        changed = self._changes()[0] - self._usage.written - self._usage.outdated_files()
         return {path for path in changed if path.suffix not in (".py", *PROSE)}
 
     def showing_errors(self, build: Callable[[], None], site: Path) -> Callable[[], None]:
@@ -156,7 +192,7 @@ class Preview:
                     build()
                 except Exception as error:
                     if not held:
-                        logging.getLogger("mkdocs").error(error)
+                        log.error(error)
                     for file in (file for file in site.rglob("*") if file.is_file()):
                         file.unlink()
                     for page in pages:

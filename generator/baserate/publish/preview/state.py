@@ -1,16 +1,11 @@
-"""Whether a result, a module's variables or the process's own state have been changed in place."""
+"""Whether a result or a module's variables have been changed in place."""
 
-import decimal
 import hashlib
-import locale
 import pickle
-import random
 from functools import cached_property, lru_cache
 from pathlib import PurePath
 from types import FunctionType, ModuleType, NoneType, SimpleNamespace
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 _CONSTANT = (str, bytes, int, float, NoneType, PurePath)
 
@@ -41,34 +36,6 @@ def fingerprint(value: object) -> object:
     except Exception:
         return object()
     return digest.digest()
-
-
-class Shared(NamedTuple):
-    """What all code in the process shares."""
-
-    generators: int  # a hash of Python's and numpy's own, which any code may seed or draw from
-    settings: tuple[int, str, str]
-
-
-def shared() -> Shared:
-    numpys: Any = np.random.get_state()  # noqa: NPY002
-    context = decimal.getcontext()
-    return Shared(
-        hash((random.getstate(), numpys[1].tobytes(), *numpys[2:])),
-        (context.prec, context.rounding, locale.setlocale(locale.LC_ALL)),
-    )
-
-
-def unseed() -> None:
-    """As in a new process."""
-    random.seed()
-    np.random.seed()  # noqa: NPY002
-
-
-def restore(given: tuple[int, str, str]) -> None:
-    context = decimal.getcontext()
-    context.prec, context.rounding, name = given
-    locale.setlocale(locale.LC_ALL, name)
 
 
 def variables(module: ModuleType) -> dict[str, Any]:

@@ -5,16 +5,17 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from baserate.publish.preview import importing, named_paths, stamps, state
+from baserate.publish.preview import importing, named_paths, stamps, state, unseen
+from baserate.publish.preview.process import Process, Snapshot
+from baserate.publish.preview.use import Look, Use
 
-Look = Callable[[Path], object]
+WATCH = "WATCH"  # the variable in which a module lists what other programs read for it
 # What is read beyond one of these, on the stack, is not read for the author's code.
 _NOT_THEIRS = (
     *("importlib._bootstrap", "_frozen_importlib"),
@@ -27,32 +28,9 @@ _IN_PYTHON = {"matplotlib", "numpy"} | {
 }
 _ATTACH = re.compile(r"\battach\b", re.I)
 _WRITES = re.compile("(write|sink|save|dump|to)(_|$)")
-_REACHING_OUT = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "socket.connect")
+_REACHING_OUT = (*unseen.STARTING, *unseen.CONNECTING)
 _SETTING = ("os.putenv", "os.unsetenv")
 _EVENTS = {*_REACHING_OUT, "open", "os.listdir", "os.scandir", "sqlite3.connect", *_SETTING}
-
-
-@dataclass
-class Use:
-    """Of one module."""
-
-    paths: dict[tuple[Path, Look], object] = field(default_factory=dict)  # as they first looked
-    imports: set[str] = field(default_factory=set)
-    strings: list[str] = field(default_factory=list)  # in its source
-    sets_globals: bool = False
-    imports_anything: bool = False  # by a name that it works out
-    reaches_out: bool = False  # to another process or machine, whose reading cannot be seen
-    draws: bool = False  # from a generator that all share, or seeds one
-    changes_settings: bool = False  # of the process, such as its environment
-    listing: Look = stamps.of_names  # how a folder that it lists is followed
-    variables: object = None  # their fingerprint, once it was imported
-
-
-def _package(function: Any) -> str:
-    name = getattr(function, "__module__", None)
-    if not isinstance(name, str):  # a method that is written in C
-        name = type(getattr(function, "__self__", function)).__module__
-    return name.partition(".")[0]
 
 
 class Usage:
@@ -64,9 +42,10 @@ class Usage:
         self.active: set[str] = set()  # in this build
         self.written: set[Path] = set()  # likewise
         self._with_known_views: set[tuple[str, int]] = set()
-        self._settings = state.shared().settings
-        self._environment: dict[str, str | None] = {}  # as it was, where their code has set it
-        self._importing: dict[str, state.Shared] = {}  # as each import found it
+        self.process = Process()
+        self._importing: dict[str, Snapshot] = {}  # as each import found it
+        # A pool or a connection may outlast its module, and be used again with no sign.
+        self._once_unseen: dict[str, set[str]] = {}  # by module, its imports at the time
         importing.listener = self
         sys.meta_path.insert(sys.meta_path.index(PathFinder), importing.Finder)
         sys.addaudithook(self._on_event)
@@ -81,23 +60,17 @@ class Usage:
             return True
         return not (name.partition(".")[0] == "baserate" or stamps.is_installed(file))
 
+    def loaded_library(self, name: str) -> None:
+        self.process.settings.loaded(name)
+
     def reading_source(self, name: str, file: Path) -> None:
         self.modules[name] = Use({(file, stamps.of_file): stamps.of_file(file)})
-        self._importing[name] = state.shared()
+        self._importing[name] = self.process.snapshot()
 
-    def note_changes(self, name: str, before: state.Shared) -> None:
-        """What a module's code has changed for every other."""
-        if use := self.modules.get(name):
-            now = state.shared()
-            use.draws |= now.generators != before.generators
-            use.changes_settings |= now.settings != before.settings
-
-    def restore_settings(self) -> None:
-        state.restore(self._settings)
-        while self._environment:
-            name, value = self._environment.popitem()
-            os.environ.pop(name, None)
-            os.environ.update({} if value is None else {name: value})
+    def never_kept(self) -> set[str]:
+        """The modules of which nothing shows whether their data has changed."""
+        uses = list(self.modules.items())
+        return {name for name, use in uses if use.reads_unseen and not use.has_watch}
 
     def parsed(self, name: str, imports: set[str], tree: ast.Module) -> None:
         use, nodes = self.modules[name], list(ast.walk(tree))
@@ -108,17 +81,25 @@ class Usage:
         use.sets_globals = any(isinstance(node, ast.Global) for node in nodes)
         names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes}
         use.imports_anything = not names.isdisjoint({"import_module", "__import__"})
+        if self._once_unseen.get(name) == use.imports or use.libraries() & unseen.RUNTIMES:
+            use.reads_unseen = True
 
     def imported(self, module: ModuleType) -> None:
         use = self.modules[module.__name__]
-        self.note_changes(module.__name__, self._importing.pop(module.__name__))
+        self.process.note_changes(use, self._importing.pop(module.__name__))
         use.variables = state.fingerprint(state.variables(module))
+        use.has_watch = WATCH in vars(module)
+        if use.has_watch:
+            for path in named_paths.listed(vars(module)[WATCH]):
+                use.paths[path, stamps.of_contents] = stamps.of_contents(path)
+        if use.reads_unseen:
+            self._reach_out([module.__name__], is_unseen=True)
         if "numba" in use.imports:  # and so its calls go unseen
             self._follow_all_named(module.__name__)
 
     def calling(self, function: Any, arguments: list[Any], caller: FrameType) -> None:
         name, subject = str(getattr(function, "__name__", "")), getattr(function, "__self__", None)
-        if name in importing.ASKING_OF_A_PATH and _package(function) in _IN_PYTHON:
+        if name in importing.ASKING_OF_A_PATH and unseen.package(function) in _IN_PYTHON:
             asked = [x for x in (subject, *arguments) if isinstance(x, str | os.PathLike)]
             look = stamps.of_existence if name.startswith(("is", "exists")) else stamps.of_file
             self._follow(map(named_paths.absolute, asked), look, self._owners(caller))
@@ -131,6 +112,19 @@ class Usage:
                 self._follow_listed(self._owners(caller))
             if "duckdb" in sys.modules:
                 self._follow_views(function, [subject, *arguments], caller)
+            if self._is_foreign(function) and (owners := self._owners(caller)):
+                self.process.note_call(self.modules[owners[-1]], function, arguments)
+                if unseen.asks_a_server(function, arguments):
+                    self._reach_out(owners, is_unseen=True)
+
+    def _reach_out(self, owners: list[str], is_unseen: bool) -> None:
+        for name in owners:
+            use = self.modules[name]
+            if not use.reaches_out:
+                use.reaches_out = True
+                self._follow_all_named(name)
+            if is_unseen:
+                use.reads_unseen, self._once_unseen[name] = True, use.imports
 
     def _follow_listed(self, owners: list[str]) -> None:
         """An iterator cannot be looked into. Its paths may come from any folder that is listed."""
@@ -142,7 +136,7 @@ class Usage:
 
     def _is_foreign(self, function: Any) -> bool:
         """Whether it could open a file unseen. It may be an argument, as of `map`."""
-        if not callable(function) or _package(function) in _IN_PYTHON:
+        if not callable(function) or unseen.package(function) in _IN_PYTHON:
             return False
         return getattr(function, "__module__", None) not in self.modules
 
@@ -166,15 +160,13 @@ class Usage:
         if not (owners := self._owners(sys._getframe().f_back)):
             return
         if event in _SETTING:
-            name = os.fsdecode(arguments[0])
-            self._environment.setdefault(name, os.environ.get(name))
-            self.modules[owners[-1]].changes_settings = True
+            self.process.settings.setting_variable(os.fsdecode(arguments[0]))
         elif event in _REACHING_OUT:
-            words = [x for part in arguments[:3] for x in (part if type(part) is list else [part])]
+            command = arguments[:3] if event in unseen.STARTING else ()
+            words = [x for part in command for x in (part if type(part) is list else [part])]
             self._follow(named_paths.in_command(words), stamps.of_contents, owners)
-            for owner in (owner for owner in owners if not self.modules[owner].reaches_out):
-                self.modules[owner].reaches_out = True
-                self._follow_all_named(owner)
+            is_own_work = unseen.is_librarys_own_work(sys._getframe().f_back, self.modules)
+            self._reach_out(owners, is_unseen=not is_own_work)
         elif event == "sqlite3.connect":  # which does not say whether it writes
             self._follow(named_paths.named(arguments[:1]), stamps.of_contents, owners)
         elif not isinstance(arguments[0], int):
@@ -225,10 +217,10 @@ class Usage:
         followed = {key for use in list(self.modules.values()) for key in list(use.paths)}
         return {(path, look): look(path) for path, look in followed}
 
-    def opened(self) -> set[Path]:
-        """By Python, to read."""
-        uses = self.modules.values()
-        return {path for use in uses for path, look in use.paths if look is stamps.of_file}
+    def outdated_files(self) -> set[Path]:
+        """Those that have changed since Python opened them."""
+        seen = (item for use in self.modules.values() for item in use.paths.items())
+        return {path for (path, look), was in seen if look is stamps.of_file and look(path) != was}
 
     def changed(self, now: dict[tuple[Path, Look], object]) -> dict[str, set[Path]]:
         """By module, the paths that no longer look as they did."""

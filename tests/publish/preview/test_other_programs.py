@@ -1,0 +1,118 @@
+"""What another program or a server reads cannot be seen, and so is asked for again."""
+
+import functools
+import http.server
+import sys
+import threading
+import time
+
+import pytest
+
+from conftest import QuietHandler
+from projects import edit, write
+
+# No argument and no string of the scenario names the file.
+FINDING = """subprocess.getoutput("cd .. && cat $(echo raf | rev)/n")"""
+
+
+@pytest.fixture
+def far(project):
+    return write(project.parent / "far", {"n": "1"})
+
+
+@pytest.fixture
+def server(far, monkeypatch):
+    handler = functools.partial(QuietHandler, directory=far)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield f"http://127.0.0.1:{server.server_port}/n"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    "reads",
+    [FINDING, "urllib.request.urlopen(ADDRESS).read()", "pd.read_csv(ADDRESS).columns[0]"],
+)
+def test_a_scenario_that_asks_elsewhere_is_never_kept(project, results, far, server, caplog, reads):
+    head = f"import subprocess, urllib.request, pandas as pd\nADDRESS = {server!r}\n"
+    files = {
+        "scenarios/s.py": f"{head}def run(): return int({reads})",
+        "scenarios/after.py": "def run(s): return 2 * s",
+        "scenarios/apart.py": f"{head}def run(): return [1]",
+    }
+    write(project, files)
+    with caplog.at_level("INFO", "mkdocs"):
+        *first, apart = results("s", "after", "apart")
+        write(far, {"n": "22"})
+        *second, kept = results("s", "after", "apart")
+    assert (first, second) == ([1, 2], [22, 44]) and kept is apart
+    assert caplog.text.count("scenarios/s.py uses another program or a server") == 1
+
+
+@pytest.mark.parametrize("call", ["connect('dbname=n')", "read('postgresql://here/n')"])
+def test_nor_is_one_whose_client_makes_its_connection_in_c(project, results, monkeypatch, call):
+    source = (
+        "answers = [1, 22]\ndef connect(name): return answers.pop(0)\nread = lambda x: connect(x)"
+    )
+    monkeypatch.syspath_prepend(write(project.parent / "site-packages", {"client.py": source}))
+    monkeypatch.delitem(sys.modules, "client", raising=False)
+    write(project, {"scenarios/s.py": f"import client\ndef run(): return client.{call}"})
+    assert results("s") + results("s") == [1, 22]
+
+
+@pytest.mark.parametrize("watch", ["'../far/n'", "['../far']", "['../f*/n']", "[Path('..')]"])
+def test_its_own_list_of_paths_lets_it_be_kept(project, preview, results, far, watch):
+    head = f"import subprocess\nfrom pathlib import Path\nWATCH = {watch}\n"
+    write(project, {"scenarios/s.py": f"{head}def run(): return [int({FINDING})]"})
+    [first] = results("s")
+    assert first == [1] and results("s")[0] is first and not preview._changes()[0]
+    write(far, {"n": "22"})
+    assert preview._changes()[0] and results("s") == [[22]]
+
+
+def test_a_pool_that_outlasts_its_module_is_still_another_program(project, results):
+    source = """import os, subprocess
+def run():
+    if not hasattr(os, "pool"): os.pool = subprocess.run("true")
+    return [1]
+"""
+    write(project, {"scenarios/s.py": source})
+    try:
+        kept = [results("s")[0] for _ in range(3)]
+    finally:
+        del sys.modules["os"].pool
+    assert len(set(map(id, kept))) == 3
+    edit(project / "scenarios/s.py", source, "def run(): return [1]")
+    assert results("s")[0] is results("s")[0]
+
+
+def test_scikit_learns_own_workers_are_no_other_program(project, results):
+    source = """import joblib
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import cross_val_score
+def run():
+    with joblib.parallel_config("multiprocessing"):
+        return list(cross_val_score(DummyClassifier(), [[0]] * 4, [0, 1] * 2, cv=2, n_jobs=2))
+"""
+    write(project, {"scenarios/s.py": source})
+    [first] = results("s")
+    assert first == [0.5, 0.5] and results("s")[0] is first
+
+
+def test_a_file_that_a_program_writes_for_its_scenario_sets_off_no_endless_builds(
+    project, preview, monkeypatch
+):
+    source = """import os, pathlib
+def run(): return [os.system("date > out"), pathlib.Path("out").read_text()]
+"""
+    write(project, {"scenarios/s.py": source})
+    pauses, changes = [], []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    rebuild = preview.showing_errors(
+        lambda: preview.current(None, None, project / "docs", []).result("s"), project / "site"
+    )
+    for _ in range(5):
+        rebuild()
+        changes.append(bool(preview._changes()[0]))
+    assert changes == [True, True, False, False, False] and sum(map(bool, pauses)) == 1
