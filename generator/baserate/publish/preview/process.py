@@ -80,9 +80,8 @@ class Process:
 
 
 def _changes_default_database(function: Any, name: str, arguments: list[Any]) -> bool:
-    if name in ("create", "create_view", "to_table", "to_view"):  # of a relation
-        return True
-    if function is not getattr(sys.modules["duckdb"], name, None):  # a connection's own method
-        return False
-    is_changing = any(isinstance(x, str) and _CHANGES_A_DATABASE.search(x) for x in arguments)
-    return is_changing or name in ("register", "create_function")
+    duckdb = sys.modules["duckdb"]
+    if function in (duckdb.sql, duckdb.execute, duckdb.query):
+        return any(isinstance(x, str) and _CHANGES_A_DATABASE.search(x) for x in arguments)
+    stores_a_relation = name in ("create", "create_view", "to_table", "to_view")
+    return stores_a_relation or function in (duckdb.register, duckdb.create_function)
