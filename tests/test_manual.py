@@ -62,6 +62,16 @@ def test_the_quick_start_makes_the_sample_report(site):
     assert written == ours
 
 
+def test_the_readmes_commands_work():
+    shutil.copytree(ROOT / "docs" / "data", "docs/data")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8").replace("\\\n", "")
+    commands = re.findall(r"^\.venv/bin/(baserate [^#\n]*)", readme, re.M)
+    for command in commands:
+        run(command)
+    assert len(commands) == 3
+    assert Path("report.html").is_file() and Path("sales/site/index.html").is_file()
+
+
 def test_the_least_input_needs_no_flag():
     Path("cases.csv").write_text(*blocks("input", "text"))
     assert json.loads(run("baserate report cases.csv --json -"))["data"]["rows"] == 3

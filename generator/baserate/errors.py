@@ -21,12 +21,15 @@ class InputError(ValueError):
 _FROM_PYTHON = ContextVar("from_python", default=False)
 
 
+def dashed(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def flag(name: str, value: object = None) -> str:
     """An option, with any value, as the caller would write it. For errors only."""
     if _FROM_PYTHON.get():
         return f"`{name}`" if value is None else f"`{name}={value!r}`"
-    dashed = "--" + name.replace("_", "-")
-    return dashed if value is None or value is True else f"{dashed} {value}"
+    return dashed(name) if value is None or value is True else f"{dashed(name)} {value}"
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The flags of `baserate report`, grouped by the question that they answer."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -99,14 +99,6 @@ class GroupedCommand(click.Command):
             formatter.write(f"{heading}\n")
             with formatter.indentation():
                 formatter.write_dl([row for each in options if (row := each.get_help_record(ctx))])
-
-
-def as_words(flags: Iterable[Flag], typed: dict[str, Any]) -> Iterator[str]:
-    """The flags that were given, as they would be typed again."""
-    for flag in flags:
-        if values := typed[flag.name or ""]:
-            for value in [None] if flag.is_flag else values:
-                yield from flag.opts if value is None else [*flag.opts, str(value)]
 
 
 def settle(typed: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from baserate.cli.common import Refusal, print_result
-from baserate.cli.flags import FLAGS, as_words, settle
+from baserate.cli.flags import FLAGS, settle
 
 if TYPE_CHECKING:
     from baserate.report.sql import Reduction
@@ -83,10 +83,13 @@ def _reduction(
 
 
 def _comments(reduction: "Reduction", typed: dict[str, Any]) -> list[str]:
+    from baserate.report.arguments import as_words
+
     added = {"count": [reduction.count]} | (
         {"cluster": [reduction.bucket]} if reduction.bucket else {}
     )
-    words = ["baserate", "report", RESULT, *as_words(SHARED, typed | added)]
+    given = {each.name or "": (typed | added)[each.name or ""] for each in SHARED}
+    words = ["baserate", "report", RESULT, *as_words(given)]
     lines = [f"Save the result as Parquet or CSV, in a file or folder named {RESULT}. Then run:"]
     lines.append(f"  {shlex.join(words)}")
     if len(reduction.scores) > 1:

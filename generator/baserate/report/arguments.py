@@ -1,7 +1,7 @@
 """Options as people write them, on the command line or in Python, as `Options`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import date
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from baserate.analysis.options import PER_CASE, USUAL_ASSURANCE, Options
-from baserate.errors import InputError, flag
+from baserate.errors import InputError, dashed, flag
 from baserate.reading.cases import COSTS
 from baserate.reading.columns import fold
 from baserate.reading.currencies import currency_of
@@ -18,6 +18,18 @@ from baserate.reading.validator import Rules
 
 RATES = ("prevalence", "min_recall", "min_precision", "max_fpr", "assurance")
 SWITCHES = ("probabilities", "lower_is_positive", "drop_missing")
+
+
+def as_words(given: Mapping[str, Any]) -> Iterator[str]:
+    """As they would be typed after the command."""
+    for name, value in given.items():
+        if name in SWITCHES:
+            yield from [dashed(name)] * bool(value)
+        elif isinstance(value, Mapping):
+            yield from (word for x in value for word in (dashed(name), f"{x}={value[x]}"))
+        elif value is not None:
+            for each in value if np.ndim(value) else [value]:
+                yield from (dashed(name), str(each))
 
 
 def parse_options(given: Mapping[str, Any], models: Sequence[str]) -> Options:

@@ -10,8 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from baserate.analysis.analyse import analyse
 from baserate.analysis.options import PER_CASE, Options
 from baserate.analysis.streaming.prepare import require_models
@@ -21,7 +19,7 @@ from baserate.reading.cases import COSTS, Cases, InputMetadata
 from baserate.reading.columns import GROUPS, fold, score_roles
 from baserate.reading.labels import MissingLabelError
 from baserate.reading.validator import Validator
-from baserate.report.arguments import SWITCHES, parse_options, parse_rules
+from baserate.report.arguments import as_words, parse_options, parse_rules
 from baserate.report.evaluate import evaluate
 from baserate.report.evaluation import Evaluation
 from baserate.report.results import Origin
@@ -101,7 +99,7 @@ class Job:
         """For its page. It names no folder or output, so that they change no byte."""
         name, other = self.file.name, self.label_source
         given = {**self.given, "label_file": other and other.path.name}
-        command = shlex.join(["baserate", "report", name, *_as_words(given)])
+        command = shlex.join(["baserate", "report", name, *as_words(given)])
         labels = (other.path.name, other.sha256()) if other else ()
         origin = Origin(name, self.source.sha256(), self.metadata.positive_label, command, *labels)
         return replace(result, _origin=origin)
@@ -125,18 +123,6 @@ class Job:
             self.source, self.label_source, self.metadata, self.may_be_bare, drop_missing
         )
         return join.batches(self.columns)
-
-
-def _as_words(given: Mapping[str, Any]) -> Iterator[str]:
-    for name, value in given.items():
-        spelling = "--" + name.replace("_", "-")
-        if name in SWITCHES:
-            yield from [spelling] * bool(value)
-        elif isinstance(value, Mapping):
-            yield from (word for x in value for word in (spelling, f"{x}={value[x]}"))
-        elif value is not None:
-            for each in value if np.ndim(value) else [value]:
-                yield from (spelling, str(each))
 
 
 def _sources(

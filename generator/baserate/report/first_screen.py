@@ -70,6 +70,7 @@ def first_screen(result: Results, lead: Model) -> FirstScreen:
     point = lead.recent.operating_point if lead.recent else lead.operating_point
     # Beside a saving or advice, all is held out. Limits are judged on the cases themselves.
     is_held_out = verdict.code not in ("too-little-data", "limits-not-met")
+    tiles = _tiles(result, lead)
     return FirstScreen(
         subject=_subject(result, lead) + _left_out(result),
         why=" ".join(told.why),
@@ -79,11 +80,11 @@ def first_screen(result: Results, lead: Model) -> FirstScreen:
             if each.code in ("drift", "recent-drop") and each._model != lead.name
         ),
         queue_rule=_queue_rule(result, lead),
-        tiles=_tiles(result, lead),
+        tiles=tiles,
         period=period,
         point=lead._expected if is_held_out else point,
-        balance=_balance(result, lead, period),
-        basis=_basis(result, lead) if is_held_out else "",
+        balance=_balance(result, lead, period, tiles),
+        basis=_basis(result, lead) if is_held_out and "roc" not in tiles else "",
         certainty=" ".join(told.certainty),
         doubts=tuple(_doubts(result, lead, period)),
         remedies=tuple(told.remedies),
@@ -122,7 +123,7 @@ def _left_out(result: Results) -> str:
 
 
 def _basis(result: Results, lead: Model) -> str:
-    if not lead.operating_point or "roc" in _tiles(result, lead):
+    if not lead.operating_point:
         return ""
     if lead.promised:
         return "These figures are from later periods, which did not choose the threshold."
@@ -172,11 +173,11 @@ def _tiles(result: Results, lead: Model) -> tuple[str, ...]:
     return "alerts", "catches", "saving" if has_costs else rate
 
 
-def _balance(result: Results, lead: Model, period: Period) -> str:
+def _balance(result: Results, lead: Model, period: Period, tiles: tuple[str, ...]) -> str:
     saving, currency = result.verdict.saving.value, result.options.currency
     if not result.verdict.rule or saving is None or period.cost_of_nothing is None:
-        gain, costs_lead = lead._findings.gain, "cost" in _tiles(result, lead)
-        shows_amounts = costs_lead or (gain and gain.unbeaten)
+        gain = lead._findings.gain
+        shows_amounts = "cost" in tiles or (gain and gain.unbeaten)
         return "Amounts are in the units of your costs." if shows_amounts and not currency else ""
     before, after = amounts.before_and_after(period.cost_of_nothing, saving, currency)
     return (

@@ -258,3 +258,17 @@ def run():
     ids = json.loads(site["numbers.json"])["numbers"]
     assert list(ids) == ["s.shares.0-2e-125.n", "s.shares.0-2e-375.n"]
     assert b"1961" in site["index.html"] and not any(b"1961-08" in x for x in site.values())
+
+
+def test_a_tables_columns_keep_their_places_as_it_moves(tmp_path):
+    steps = {
+        "a": [{"name": "x", "n": 12.0, "rate": 0.5}],
+        "b": [{"name": "x", "n": 0.25, "rate": 0.031}],
+    }
+    table = """{% call table("t", step, formats={"rate": "pct"}) %}Rows.{% endcall %}"""
+    assert build(tmp_path, block(table), returning({"steps": steps})).exit_code == 0
+    numbers = json.loads((tmp_path / "site/numbers.json").read_bytes())["numbers"]
+    texts = [
+        numbers[f"s.steps.{step}.x.{name}"]["text"] for name in ("n", "rate") for step in steps
+    ]
+    assert texts == ["12.00", "0.25", "50.0%", "3.1%"]

@@ -148,3 +148,19 @@ def test_a_citation_may_name_its_pages(tmp_path):
     assert "Agency (2020, p. 7); Food, Drug and Test Agency 2020, pp. 98–104." in text
     done = build(tmp_path, {"index.md": '{{ cite("body", page="up 86%") }}'})
     assert 'line 1: "up 86%" is no page' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("fields", "venue"),
+    [
+        ("publisher = {Press}, edition = 2", "Press, 2nd edition"),
+        ("publisher = {Press}, edition = {12}", "Press, 12th edition"),
+        ("publisher = {Press}, edition = {Third}", "Press, Third edition"),
+        ("publisher = {Press}, edition = {2nd edn}", "Press, 2nd edn"),
+        ("booktitle = {Essays}, publisher = {Press}, pages = {1--9}", "Essays, 1–9, Press"),
+        ("journal = {Notes}, publisher = {Press}", "Notes"),
+    ],
+)
+def test_a_book_has_its_edition_and_publisher(tmp_path, fields, venue):
+    _, entry = listed(tmp_path, f"author = {{Body}}, title = {{A}}, year = 2001, {fields}")
+    assert text_of(entry) == f"Body (2001). A. {venue}."

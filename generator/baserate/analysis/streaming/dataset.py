@@ -69,18 +69,9 @@ class ClassTotals:
         ]
         for codes in self._clustering.columns(block):
             tables += [(self.by_group, codes, weight), (self.cases_by_group, codes, repeats)]
-        counted: dict[int, Floats] = {}
         for table, groups, values in tables:
-            if groups is None:
-                continue
-            if block.count is not None or self.is_weighted or table.size > len(block):
+            if groups is not None:
                 add_by_class(table, block, groups, values)
-                continue
-            # Every value is one, so tables of the same groups share one count.
-            if id(groups) not in counted:
-                counted[id(groups)] = np.zeros_like(table)
-                add_by_class(counted[id(groups)], block, groups, values)
-            table += counted[id(groups)]
         miss, false_alarm, review = (block.cost(name, options) for name in COSTS)
         # Either class costs something if flagged, and only a positive does if left.
         for side, kind, cost in ((0, 0, review), (1, 0, review + false_alarm), (0, 1, miss)):

@@ -51,12 +51,12 @@ def prepare(chunks: Iterable[Cases], metadata: InputMetadata, options: Options) 
 
     def weighing_something(chunk: Cases) -> Cases:
         nonlocal cases, weighed, positives, is_weighted
-        cases += len(chunk) if chunk.count is None else chunk.count.sum()
+        cases += _counted(chunk)
         positives += chunk.take(chunk.labels).repeats.sum()
         for name in ("count", "weight"):
             if (column := getattr(chunk, name)) is not None and not column.all():
                 chunk = chunk.take(column > 0)
-        weighed += len(chunk) if chunk.count is None else chunk.count.sum()
+        weighed += _counted(chunk)
         is_weighted |= chunk.weight is not None and bool(np.any(chunk.weight != 1))
         for name, codes in occurring.items():
             if (column := getattr(chunk, name)) is not None:
@@ -91,6 +91,10 @@ def prepare(chunks: Iterable[Cases], metadata: InputMetadata, options: Options) 
     empty = empty_periods(starts, metadata.every)
     counts = int(cases), int(weighed), int(positives)
     return PreparedCases(rows, *counts, options, slice_names, starts, chosen, partial, empty)
+
+
+def _counted(chunk: Cases) -> float:
+    return len(chunk) if chunk.count is None else float(chunk.count.sum())
 
 
 def _require_countable(cases: float, rows: Blocks[Cases]) -> None:

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from baserate.publish.blocks import tables
 from baserate.publish.blocks.downloads import IsWritten, figure_csv, table_csv
+from baserate.publish.blocks.tables import Table
 from baserate.publish.checks import lint
 from baserate.publish.checks.prose import without_comments
 from baserate.publish.errors import BuildError
@@ -57,6 +57,7 @@ class CaptionedBlocks:
     is_written: IsWritten = lambda key: False
     files: dict[str, str] = field(default_factory=dict)
     anchors: list[str] = field(default_factory=list)
+    tables: dict[str, Table] = field(default_factory=dict)  # of data frames, by anchor
 
     def figure(
         self, anchor: str, charts: Sequence[str], body: str, arguments: dict[str, Any]
@@ -92,8 +93,9 @@ class CaptionedBlocks:
         if frame is not None:
             if not body.strip() or re.search(r"^\s*\|", body, re.M):
                 raise BuildError("a table of a data frame needs a caption, and no rows of its own")
-            markup, csv = tables.table(frame, **options)
-            return self._block("Table", anchor, body, [markup], {"CSV": (f"{anchor}.csv", csv)})
+            made = self.tables[anchor] = Table(frame, **options)
+            files = {"CSV": (f"{anchor}.csv", made.csv)}
+            return self._block("Table", anchor, body, [made.html], files)
         if any(option is not None for option in options.values()):
             raise BuildError('these settings need a data frame, as in table("name", s.frame, …)')
         lines = [line.strip() for line in body.splitlines() if line.strip()]

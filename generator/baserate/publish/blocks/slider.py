@@ -21,6 +21,7 @@ from markupsafe import Markup
 
 from baserate.publish.blocks.captions import CaptionedBlocks
 from baserate.publish.blocks.table_columns import applied, for_keys, is_shown_whole, parsed_format
+from baserate.publish.blocks.tables import Table, share_places
 from baserate.publish.checks import claims
 from baserate.publish.errors import BuildError
 from baserate.publish.markdown.positions import POSITION, SLIDER
@@ -125,6 +126,18 @@ def _with_own_labels(body: str, suffix: str) -> str:
     return _LABEL.sub(renamed, body) if own else body
 
 
+def _with_same_places(bodies: list[str], tables: list[dict[str, Table]]) -> list[str]:
+    """So that a table's columns keep their form as the slider moves."""
+    bodies = list(bodies)
+    for anchor in {anchor: None for own in tables for anchor in own}:
+        same = {at: own[anchor] for at, own in enumerate(tables) if anchor in own}
+        first = {at: table.html for at, table in same.items()}
+        share_places(list(same.values()))
+        for at, table in same.items():
+            bodies[at] = bodies[at].replace(first[at], table.html)
+    return bodies
+
+
 @dataclass
 class Sliders:
     """Those of one page."""
@@ -187,12 +200,13 @@ class Sliders:
         self, name: str, positions: list[_Position], caller: Macro
     ) -> list[tuple[_Position, str]]:
         """Each position numbers its figures and tables from where the page had got to."""
-        blocks, bodies = self.blocks, []
+        blocks, bodies, tables = self.blocks, [], []
         before, files, used = blocks.anchors, blocks.files, dict[str, None]()
         self._is_inside = True
         for position in positions:
-            blocks.anchors, blocks.files = list(before), {}
+            blocks.anchors, blocks.files, blocks.tables = list(before), {}, {}
             body = self._checked(name, position, caller)
+            tables.append(blocks.tables)
             used |= dict.fromkeys(blocks.anchors)
             for file, content in blocks.files.items():
                 stem, ending = posixpath.splitext(file)
@@ -200,9 +214,12 @@ class Sliders:
                 self.files[own] = content
                 old, new = (f'href="{blocks.folder}/{quote(each)}"' for each in (file, own))
                 body = body.replace(old, new)
-            bodies.append((position, _with_own_labels(body, f"_{name}_{position.name}")))
+            bodies.append(body)
         blocks.anchors, blocks.files, self._is_inside = list(used), files, False
-        return bodies
+        return [
+            (position, _with_own_labels(body, f"_{name}_{position.name}"))
+            for position, body in zip(positions, _with_same_places(bodies, tables), strict=True)
+        ]
 
     def _checked(self, name: str, position: _Position, caller: Macro) -> str:
         with claims.collecting() as faults:

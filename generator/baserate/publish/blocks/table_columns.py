@@ -171,14 +171,19 @@ class Column:
         self.name, self.heading = name, heading
         self.values = [None if is_missing(x := row.fields.get(name)) else x for row in rows]
         self._present = [value for value in self.values if value is not None]
-        numbers = list(filter(is_number, self._present))
-        self.is_numeric = bool(numbers) and len(numbers) == len(self._present)
+        self.numbers = list(filter(is_number, self._present))
+        self.is_numeric = bool(self.numbers) and len(self.numbers) == len(self._present)
         self._is_stated = written is not None
-        is_key = bool(rows) and name in rows[0].named_by
+        self._stated = parsed_format(name, written) if self._is_stated else []
+        self._is_key = bool(rows) and name in rows[0].named_by
+        self.suit(self.numbers)
+
+    def suit(self, numbers: Sequence[Any]) -> None:
+        """Chooses its places, unless they are stated, so that they serve all these numbers."""
         self._format = (
-            parsed_format(name, written) if self._is_stated else _suited(name, numbers, is_key)
+            self._stated if self._is_stated else _suited(self.name, numbers, self._is_key)
         )
-        if is_key and numbers:
+        if self._is_key and numbers:
             self._format = for_keys(self._format, numbers)
         self._aligned = _aligned(self._format, numbers)
 

@@ -64,18 +64,33 @@ def _with_public_key(row: Row, shown: set[Any]) -> Row:
     return row._replace(origin=Origin(row.origin.id, row.origin.keys[:-1]))
 
 
-def table(
-    data: Any, formats: Any = None, headings: Any = None, columns: Any = None
-) -> tuple[Markup, str]:
-    """Its HTML and its CSV."""
-    rows = rows_of(data)
-    made = _columns(data, rows, formats, headings, columns)
-    shown = {column.name for column in made if column.is_shown_whole}
-    rows = [_with_public_key(row, shown) for row in rows]
-    cells = [column.cells(rows, "td" if at else "th") for at, column in enumerate(made)]
-    html = zip(*(each for each, _ in cells), strict=True)
-    values = zip(*(each for _, each in cells), strict=True)
-    return _markup(made, list(html)), csv_text([[plain(x.heading) for x in made], *values])
+class Table:
+    def __init__(
+        self, data: Any, formats: Any = None, headings: Any = None, columns: Any = None
+    ) -> None:
+        rows = rows_of(data)
+        self.columns = _columns(data, rows, formats, headings, columns)
+        shown = {column.name for column in self.columns if column.is_shown_whole}
+        self._rows = [_with_public_key(row, shown) for row in rows]
+        self.write()
+
+    def write(self) -> None:
+        cells = [x.cells(self._rows, "td" if at else "th") for at, x in enumerate(self.columns)]
+        html = zip(*(each for each, _ in cells), strict=True)
+        values = zip(*(each for _, each in cells), strict=True)
+        self.html = _markup(self.columns, list(html))
+        self.csv = csv_text([[plain(x.heading) for x in self.columns], *values])
+
+
+def share_places(tables: Sequence[Table]) -> None:
+    """Writes them again, each column with the places that suit it in all of them."""
+    numbers: dict[Any, list[Any]] = {}
+    for column in (column for table in tables for column in table.columns):
+        numbers.setdefault(column.name, []).extend(column.numbers)
+    for table in tables:
+        for column in table.columns:
+            column.suit(numbers[column.name])
+        table.write()
 
 
 def _markup(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> Markup:

@@ -66,6 +66,14 @@ def _address(latex: str) -> str:
     return re.sub(r"\\(?=[_%&#~$])|[{}]", "", _URL.sub(r"\1", latex)).strip()
 
 
+def _edition(given: str) -> str:
+    """From "2", "2nd", "Second" or "Second edition"."""
+    if given.isdecimal():
+        endings = {} if int(given) % 100 in (11, 12, 13) else {"1": "st", "2": "nd", "3": "rd"}
+        given += endings.get(given[-1], "th")
+    return given if not given or re.search(r"(?i)\b(ed|aufl)", given) else f"{given} edition"
+
+
 def _work(fields: dict[str, str]) -> Work:
     def first(*names: str) -> str:
         return next((fields[name] for name in names if fields.get(name)), "")
@@ -80,6 +88,9 @@ def _work(fields: dict[str, str]) -> Work:
     url = _address(first("url") or (link[1] if link else ""))
     place = _text(first("volume")) + (f"({_text(first('number'))})" if first("number") else "")
     venue = _text(first(*_VENUES) or ("" if link else how))
+    is_in_a_book = bool(first("booktitle")) and not first("journal", "journaltitle")
+    publisher = _text(first("publisher")) if is_in_a_book else ""
+    details = venue, _edition(_text(first("edition"))), place, _text(first("pages")), publisher
     doi = _address(first("doi"))
     doi = unquote(doi.partition("doi.org/")[2]) or re.sub(r"(?i)^doi: *", "", doi)
     return Work(
@@ -88,7 +99,7 @@ def _work(fields: dict[str, str]) -> Work:
         has_more="others" in names,
         year=_text(first("year")) or first("date")[:4] or "n.d.",
         title=_markdown(first("title")),
-        venue=", ".join(filter(None, (venue, place, _text(first("pages"))))),
+        venue=", ".join(filter(None, details)),
         doi=doi,
         arxiv=first("eprint") if first("archiveprefix", "eprinttype").lower() == "arxiv" else "",
         url="" if doi and "doi.org/" in url else url,
