@@ -50,11 +50,27 @@ def test_a_scenario_that_asks_elsewhere_is_never_kept(project, results, far, ser
     assert caplog.text.count("scenarios/s.py uses another program or a server") == 1
 
 
+def test_a_local_copy_in_place_of_a_download_is_kept(project, results, server):
+    source = f"import pandas as pd\ndef run(): return [pd.read_csv({server!r}).assign(a='ftp://a')]"
+    write(project, {"scenarios/s.py": source})
+    assert results("s")[0] is not results("s")[0]
+    edit(project / "scenarios/s.py", server, "data/n")
+    assert results("s")[0] is results("s")[0]
+
+
+@pytest.mark.parametrize("watch", ["True", "[3, 7]", "['../far', '../mistyped']"])
+def test_only_a_list_of_paths_that_exist_is_trusted(project, results, far, watch):
+    source = f"import subprocess\nWATCH = {watch}\ndef run(): return [{FINDING}]"
+    write(project, {"scenarios/s.py": source})
+    assert results("s")[0] is not results("s")[0]
+
+
 @pytest.mark.parametrize("call", ["connect('dbname=n')", "read('postgresql://here/n')"])
 def test_nor_is_one_whose_client_makes_its_connection_in_c(project, results, monkeypatch, call):
-    source = (
-        "answers = [1, 22]\ndef connect(name): return answers.pop(0)\nread = lambda x: connect(x)"
-    )
+    source = """answers = [1, 22]
+def connect(name): return answers.pop(0)
+def read(address): return answers.pop(0)
+"""
     monkeypatch.syspath_prepend(write(project.parent / "site-packages", {"client.py": source}))
     monkeypatch.delitem(sys.modules, "client", raising=False)
     write(project, {"scenarios/s.py": f"import client\ndef run(): return client.{call}"})
@@ -100,19 +116,37 @@ def run():
     assert first == [0.5, 0.5] and results("s")[0] is first
 
 
-def test_a_file_that_a_program_writes_for_its_scenario_sets_off_no_endless_builds(
-    project, preview, monkeypatch
+@pytest.mark.parametrize("file", ["out", "report.md", "docs/chart.svg"])
+@pytest.mark.parametrize("order", [["s"], ["s", "reader"], ["reader", "s"]])
+def test_what_a_program_writes_sets_off_no_endless_builds(
+    project, preview, monkeypatch, file, order
 ):
-    source = """import os, pathlib
-def run(): return [os.system("date > out"), pathlib.Path("out").read_text()]
-"""
-    write(project, {"scenarios/s.py": source})
-    pauses, changes = [], []
-    monkeypatch.setattr(time, "sleep", pauses.append)
-    rebuild = preview.showing_errors(
-        lambda: preview.current(None, None, project / "docs", []).result("s"), project / "site"
-    )
-    for _ in range(5):
-        rebuild()
-        changes.append(bool(preview._changes()[0]))
-    assert changes == [True, True, False, False, False] and sum(map(bool, pauses)) == 1
+    files = {
+        "scenarios/s.py": f"import os\ndef run(): return [os.system('echo 1 >> {file}')]",
+        "scenarios/reader.py": f"def run():\n  with open('{file}') as f: return f.read()",
+        file: "",
+    }
+    write(project, files)
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    shown = {}
+
+    def build():
+        scenarios = preview.current(None, None, project / "docs", [])
+        shown.update({name: scenarios.result(name) for name in order})
+
+    def runs_until_quiet():
+        """MkDocs itself follows docs/, and so builds after any change there."""
+        for _ in range(6):
+            before = (project / file).read_text()
+            rebuild()
+            if (project / file).read_text() == before and not preview._changes()[0]:
+                return len(before.split())
+            if not (file.startswith("docs") or preview._changes()[0]):
+                return len(before.split()) + 1
+        pytest.fail("it never ends")
+
+    rebuild = preview.showing_errors(build, project / "site")
+    assert runs_until_quiet() == 3
+    edit(project / "templates/index.md", "Hi", "Hello")
+    assert runs_until_quiet() == 4
+    assert shown.get("reader", "1\n" * 4) == "1\n" * 4

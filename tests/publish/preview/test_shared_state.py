@@ -75,6 +75,26 @@ def test_a_seed_of_its_own_does_not_run_another_scenario_again(project, results)
 
 
 @pytest.mark.parametrize(("sets", "reads"), SETTINGS)
+def test_a_setting_that_is_added_takes_effect(project, results, sets, reads):
+    source = f"{HEAD}pass\ndef run(): return [{reads}]"
+    write(project, {"scenarios/shared.py": "", "scenarios/a.py": source})
+    unset = results("a")
+    edit(project / "scenarios/a.py", "pass", sets.format(5))
+    assert results("a") != unset
+
+
+def test_one_that_is_added_reaches_a_scenario_with_nothing_kept(project, results):
+    files = {
+        "scenarios/a.py": "import os\ndef run(): pass; return [1]",
+        "scenarios/b.py": "import os\ndef run(a): return [os.environ.get('RATE')]",
+    }
+    write(project, files)
+    assert results("b") == [[None]]
+    edit(project / "scenarios/a.py", "pass", "os.environ['RATE'] = '5'")
+    assert results("b") == [["5"]]
+
+
+@pytest.mark.parametrize(("sets", "reads"), SETTINGS)
 def test_a_setting_holds_for_the_scenarios_that_run_after_it(project, results, sets, reads):
     files = {
         "scenarios/shared.py": "",
@@ -111,6 +131,9 @@ def library(project, monkeypatch):
     source = """state = {"seed": 0, "scale": 1}
 def manual_seed(n): state["seed"] = n
 def set_scale(n): state["scale"] = n
+class Config:
+    @classmethod
+    def set_scale(cls, n): state["scale"] = n
 def draw(): state["seed"] += 1; return state["seed"] * state["scale"]
 """
     monkeypatch.syspath_prepend(write(project.parent / "site-packages", {"learner.py": source}))
@@ -133,22 +156,25 @@ def test_those_who_share_a_librarys_generator_run_together(project, results, lib
     assert drawn == [21] and kept is apart
 
 
-def test_a_setting_that_cannot_be_undone_stops_the_preview(project, results, library):
+@pytest.mark.parametrize("setter", ["learner.set_scale", "learner.Config.set_scale"])
+def test_a_setting_that_cannot_be_undone_stops_the_preview(project, results, library, setter):
     files = {
-        "scenarios/a.py": "import learner\ndef run(): learner.set_scale(2); return [0]",
+        "scenarios/a.py": f"import learner\ndef run(): {setter}(2); return [0]",
         "scenarios/b.py": "import learner\ndef run(): return [learner.state['scale']]",
     }
     write(project, files)
     assert results("a", "b")[1] == [2]
     edit(project / "scenarios/a.py", "(2)", "(3)")
     assert results("a", "b")[1] == [3]
-    edit(project / "scenarios/a.py", "learner.set_scale(3); ", "")
+    edit(project / "scenarios/a.py", f"{setter}(3); ", "")
     with pytest.raises(BuildError, match=r"`learner.set_scale` is no longer called"):
         results("a", "b")
+    write(project, dict.fromkeys(files, "def run(): return [1]"))
+    assert results("a", "b") == [[1], [1]]
 
 
 def test_duckdbs_default_database_starts_empty(project, results):
-    create = "duckdb.sql('CREATE TABLE IF NOT EXISTS t AS SELECT 1')"
+    create = "duckdb.sql('-- a\\nCREATE TABLE IF NOT EXISTS t AS SELECT 1')"
     files = {
         "scenarios/a.py": f"import duckdb\ndef run(): {create}; return [0]",
         "scenarios/b.py": "import duckdb\ndef run(): return duckdb.sql('FROM t').fetchall()",

@@ -65,12 +65,12 @@ def named(values: Iterable[Any], depth: int = 2) -> Iterator[Path]:
                 yield from named(items, depth - 1)
 
 
-def listed(paths: Any) -> list[Path]:
-    """By the author, who may give one alone."""
-    return [
-        absolute(os.path.expanduser(path))  # noqa: PTH111 (which never raises)
-        for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
-    ]
+def listed(given: Any) -> list[Path] | None:
+    """By the author, who may give one alone. `None` if it is anything but paths."""
+    paths = given if isinstance(given, list | tuple | set) else [given]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        return None
+    return [absolute(os.path.expanduser(path)) for path in paths]  # noqa: PTH111 (never raises)
 
 
 def in_command(words: Iterable[Any]) -> Iterator[Path]:

@@ -3,7 +3,7 @@
 import random
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -19,7 +19,8 @@ _WITH_GENERATORS = ("keras", "tensorflow", "torch")
 # What these set is put back, or else has no bearing on a number.
 _HARMLESS = {*LIBRARIES, "baserate", "seaborn"}
 _SETTER = re.compile(r"(set|enable|disable|use|configure)(_|$)")
-_CHANGES_A_DATABASE = re.compile(r"(\A|;)\s*(attach|create|set|use)\b", re.I | re.M)
+_NO_BEARING = re.compile("cache|cpu|experiment|log|progress|thread|tracking|verbos|warn")
+_CHANGES_A_DATABASE = re.compile(r"(^|;|\*/)\s*(attach|create|set|use)\b", re.I | re.M)
 
 
 class Snapshot(NamedTuple):
@@ -46,14 +47,14 @@ class Process:
     def note_call(self, use: Use, function: Any, arguments: list[Any]) -> None:
         """Of a library whose state cannot be looked at, only a function's name tells."""
         library, name = package(function), str(getattr(function, "__name__", ""))
-        is_method = not isinstance(getattr(function, "__self__", None), ModuleType | None)
+        is_method = not isinstance(getattr(function, "__self__", None), ModuleType | type | None)
         if library.endswith("duckdb") and _changes_default_database(function, name, arguments):
             self._with_state.add("duckdb")
         elif is_method or library in _HARMLESS:
             return
         elif "seed" in name:
             self._with_state.add(library)
-        elif _SETTER.match(name):
+        elif _SETTER.match(name) and not _NO_BEARING.search(name):
             self._with_state.add(library)
             self._setters.add(f"{library}.{name}")
             use.setters.add(f"{library}.{name}")
@@ -74,9 +75,11 @@ class Process:
         if any(use.changes_settings for use in uses):
             self.settings.restore()
 
-    def lingering(self, uses: Iterable[Use]) -> set[str]:
+    def lingering(self, uses: Collection[Use]) -> set[str]:
         """The setters that none of them calls any longer, though their effect remains."""
-        return self._setters.difference(*(use.setters for use in uses))
+        used = {library for use in uses for library in use.libraries()}
+        gone = self._setters.difference(*(use.setters for use in uses))
+        return {name for name in gone if name.partition(".")[0] in used}
 
 
 def _changes_default_database(function: Any, name: str, arguments: list[Any]) -> bool:

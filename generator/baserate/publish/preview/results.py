@@ -59,16 +59,19 @@ class KeptScenarios(Scenarios):
                 if use := usage.modules.get(dotted):
                     usage.process.note_changes(use, before)
 
-    def refresh(self, edited: set[Path], data: set[Path], watched: set[Path]) -> None:
+    def refresh(
+        self, edited: set[Path], data: set[Path], watched: set[Path], asks_again: bool
+    ) -> None:
         """Forgets what is stale, given the changed files other than the pages.
 
         Of those, `data` is no prose, and the author has said that the `watched` may be read.
+        With `asks_again`, what other programs and servers gave is stale too.
         """
         usage, now = self._usage, self._usage.looks()
         self._earlier_order = list(self._order)
         unread = data - {path for path, _ in now}
         sources = {Path(x.__file__ or "") for x in map(sys.modules.get, usage.modules) if x}
-        stale = {*usage.changed(now), *usage.never_kept()}
+        stale = {*usage.changed(now), *(usage.never_kept() if asks_again else ())}
         stale |= {*(usage.modules if watched - sources else ())}
         stale |= {name for name, use in usage.modules.items() if self._may_use(use, edited, unread)}
         before, names = self.modules, self._names()
@@ -87,7 +90,11 @@ class KeptScenarios(Scenarios):
         names = self._names()
         kept = {x for x, name in names.items() if name in self._results and name not in self._ran}
         new = self._usage.modules.keys() - self._still_loaded
-        if not (kept and (kept & self._affected_by(new, names) or self._is_reordered(kept, names))):
+        sets_anew = self._still_loaded and any(self._usage.modules[x].changes_settings for x in new)
+        is_affected = kept and (
+            kept & self._affected_by(new, names) or self._is_reordered(kept, names)
+        )
+        if not (sets_anew or is_affected):
             return False
         # All, so that nothing is kept and no third build can be needed.
         self._drop(set(self._usage.modules), names)
@@ -196,3 +203,5 @@ def _unload(usage: Usage, modules: set[str]) -> None:
         package, _, last = name.rpartition(".")
         if module and getattr(sys.modules.get(package), last, None) is module:
             delattr(sys.modules[package], last)  # or else `from package import` would find it
+    if not usage.modules:  # and so no step need find things as it first did
+        usage.process.settings.restore()

@@ -44,7 +44,8 @@ class Preview:
         self._roots = {project}
         self._stamps: Stamps = {}  # of the files below the roots, at the last build
         self._rewritten: dict[Path, tuple[int, object]] = {}  # in how many builds in a row
-        self._output: set[Path] = set()  # of those, the ones that only builds change
+        self._output: Stamps = {}  # the files that only builds change
+        self._has_written = self._is_page_waiting = False
         self._building = threading.Condition()
         self._built_at = -math.inf  # when the last rebuild ended
         self._told_of: set[str] = set()
@@ -75,6 +76,8 @@ class Preview:
             self._scenarios, self._settings = None, (source, inputs)
             self._scenarios = KeptScenarios(self._usage, self.project, source, inputs)
         else:
+            # Or else a build would set off the next, by what it writes.
+            asks_again = bool(edited) or self._is_page_waiting or not self._has_written
             pages = (self.project / "templates", docs)
             edited -= {
                 x
@@ -86,6 +89,7 @@ class Preview:
                 edited,
                 data={x for x in edited if x.suffix not in PROSE},
                 watched={x for x in edited if any(map(x.is_relative_to, watched))},
+                asks_again=asks_again,
             )
         return self._scenarios
 
@@ -108,7 +112,7 @@ class Preview:
             self._told_of.add(file)
             log.info(
                 f"{file} uses another program or a server, so it runs again for each page that "
-                f"you load. To spare that, list the paths that it depends on, as in "
+                f"you load. To spare that, list the existing paths that it depends on, as in "
                 f'{WATCH} = ["../data"].'
             )
         return made
@@ -139,9 +143,15 @@ class Preview:
         """Where no change can be seen, a page waits for a build of its own."""
 
         def serve(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
-            if request["PATH_INFO"].endswith(("/", ".html")) and self._usage.never_kept():
+            is_page = request.get("HTTP_SEC_FETCH_DEST") != "iframe"
+            if (
+                is_page
+                and request["PATH_INFO"].endswith(("/", ".html"))
+                and self._usage.never_kept()
+            ):
                 with self._building:
                     if (last := self._built_at) < time.monotonic() - RELOAD_SECONDS:
+                        self._is_page_waiting = True
                         signal.write_text(str(last))
                         self._building.wait_for(lambda: self._built_at > last)
             return app(request, respond)
@@ -162,23 +172,28 @@ class Preview:
         """
         with self._building:
             suspects = {x: stamp for x, (builds, stamp) in self._rewritten.items() if builds > 1}
-            time.sleep(PAUSE_SECONDS if suspects.keys() - self._output else 0)
-            quiet = {path for path, stamp in suspects.items() if stamps.of_contents(path) == stamp}
-            yield
-            during = self._changed_by_libraries() if self._usage.active else set()
-            self._rewritten = {
-                path: (self._rewritten.get(path, (0, None))[0] + 1, stamps.of_contents(path))
-                for path in during
-            }
-            self._output = during & quiet
-            self._accept(self._usage.written | self._output)
-            self._built_at = time.monotonic()
-            self._building.notify_all()
+            time.sleep(PAUSE_SECONDS if suspects else 0)
+            known = (self._output | suspects).items()
+            self._output = {x: stamp for x, stamp in known if stamps.of_contents(x) == stamp}
+            try:
+                yield
+                self._note_output()
+            finally:
+                self._built_at, self._is_page_waiting = time.monotonic(), False
+                self._building.notify_all()
 
-    def _changed_by_libraries(self) -> set[Path]:
-        """Or else by the author, while the build ran."""
-        changed = self._changes()[0] - self._usage.written - self._usage.outdated_files()
-        return {path for path in changed if path.suffix not in (".py", *PROSE)}
+    def _note_output(self) -> None:
+        """Of the files that changed while the build ran, the author may have edited some."""
+        written = self._usage.written
+        during = self._changes()[0] - written if self._usage.active else set()
+        own = during & self._output.keys()
+        self._output |= {path: stamps.of_contents(path) for path in own}
+        self._rewritten = {
+            path: (self._rewritten.get(path, (0, None))[0] + 1, stamps.of_contents(path))
+            for path in during - own
+        }
+        self._has_written = bool(written or own)
+        self._accept(written | own)
 
     def showing_errors(self, build: Callable[[], None], site: Path) -> Callable[[], None]:
         """A build that fails leaves its message in place of every page, and no stale file."""

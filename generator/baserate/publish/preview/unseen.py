@@ -1,7 +1,7 @@
 """Signs that an author's code has used another program or a server, whose reading is unseen."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container
 from types import FrameType
 from typing import Any
 
@@ -11,8 +11,10 @@ CONNECTING = ("socket.connect", "http.client.send")
 RUNTIMES = {"cffi", "ctypes", "jpype", "juliacall", "matlab", "rpy2"}
 # Their workers compute on what they are given.
 _OWN_WORKERS = ("baserate", "matplotlib", "platform", "scipy", "sklearn")
-_SERVER = re.compile(
-    r"\b(?!file|sqlite|duckdb)[a-z][\w+]*://\w|\btype\s+(postgres|mysql)\b|(\A|')md:", re.I
+_URL = r"(?!file|sqlite|duckdb)[a-z][\w+]*://\w|md:"
+_READER = re.compile("read|scan|open|load|dataset|engine|uri|url", re.I)
+_REMOTE_SQL = re.compile(
+    rf"(\b(from|join|attach)\s|\w\()[\s\[]*'({_URL})|\btype\s+(postgres|mysql)\b", re.I
 )
 
 
@@ -23,18 +25,31 @@ def package(function: Any) -> str:
     return name.partition(".")[0]
 
 
-def is_librarys_own_work(frame: FrameType | None, authors: Iterable[str]) -> bool:
-    """Whether the author's code, on this stack, has only called a library that starts workers."""
-    called = ""
+def called_by(authors: Container[str], frame: FrameType | None) -> list[str]:
+    """The modules on this stack, from the one that the author's code called."""
+    called = []
     while frame and (name := str(frame.f_globals.get("__name__"))) not in authors:
-        called, frame = name, frame.f_back
-    return called.partition(".")[0] in _OWN_WORKERS
+        called.append(name)
+        frame = frame.f_back
+    return called[::-1]
+
+
+def is_librarys_own_work(called: list[str]) -> bool:
+    return bool(called) and called[0].partition(".")[0] in _OWN_WORKERS
+
+
+def may_last(event: str, called: list[str]) -> bool:
+    """As a pool or a connection does, to be used again with no sign. `http.client` gives one."""
+    return not (event == "os.system" or "http.client" in called or is_librarys_own_work(called))
 
 
 def asks_a_server(function: Any, arguments: list[Any]) -> bool:
     """A client that is written in C makes no connection that Python would report."""
-    library = package(function).lstrip("_")
-    if getattr(function, "__name__", "") == "connect" and library not in ("duckdb", "sqlite3"):
+    name, texts = (
+        str(getattr(function, "__name__", "")),
+        [x for x in arguments if isinstance(x, str)],
+    )
+    if name == "connect" and package(function).lstrip("_") not in ("duckdb", "sqlite3"):
         return True
-    texts = (x for x in arguments if isinstance(x, str))
-    return library != "baserate" and any(map(_SERVER.search, texts))
+    takes_urls = name == "connect" or _READER.search(name)
+    return any(_REMOTE_SQL.search(x) or (takes_urls and re.match(_URL, x)) for x in texts)

@@ -44,8 +44,7 @@ class Usage:
         self._with_known_views: set[tuple[str, int]] = set()
         self.process = Process()
         self._importing: dict[str, Snapshot] = {}  # as each import found it
-        # A pool or a connection may outlast its module, and be used again with no sign.
-        self._once_unseen: dict[str, set[str]] = {}  # by module, its imports at the time
+        self._once_unseen: dict[str, set[str]] = {}  # by module, its imports when it began a pool
         importing.listener = self
         sys.meta_path.insert(sys.meta_path.index(PathFinder), importing.Finder)
         sys.addaudithook(self._on_event)
@@ -88,10 +87,10 @@ class Usage:
         use = self.modules[module.__name__]
         self.process.note_changes(use, self._importing.pop(module.__name__))
         use.variables = state.fingerprint(state.variables(module))
-        use.has_watch = WATCH in vars(module)
-        if use.has_watch:
-            for path in named_paths.listed(vars(module)[WATCH]):
-                use.paths[path, stamps.of_contents] = stamps.of_contents(path)
+        if (watched := named_paths.listed(vars(module).get(WATCH))) is not None:
+            found = {(path, stamps.of_contents): stamps.of_contents(path) for path in watched}
+            use.paths |= found
+            use.has_watch = all(found.values())  # or else one may be mistyped
         if use.reads_unseen:
             self._reach_out([module.__name__], is_unseen=True)
         if "numba" in use.imports:  # and so its calls go unseen
@@ -123,8 +122,7 @@ class Usage:
             if not use.reaches_out:
                 use.reaches_out = True
                 self._follow_all_named(name)
-            if is_unseen:
-                use.reads_unseen, self._once_unseen[name] = True, use.imports
+            use.reads_unseen |= is_unseen
 
     def _follow_listed(self, owners: list[str]) -> None:
         """An iterator cannot be looked into. Its paths may come from any folder that is listed."""
@@ -165,8 +163,10 @@ class Usage:
             command = arguments[:3] if event in unseen.STARTING else ()
             words = [x for part in command for x in (part if type(part) is list else [part])]
             self._follow(named_paths.in_command(words), stamps.of_contents, owners)
-            is_own_work = unseen.is_librarys_own_work(sys._getframe().f_back, self.modules)
-            self._reach_out(owners, is_unseen=not is_own_work)
+            called = unseen.called_by(self.modules, sys._getframe().f_back)
+            self._reach_out(owners, is_unseen=not unseen.is_librarys_own_work(called))
+            if unseen.may_last(event, called):
+                self._once_unseen |= {name: self.modules[name].imports for name in owners}
         elif event == "sqlite3.connect":  # which does not say whether it writes
             self._follow(named_paths.named(arguments[:1]), stamps.of_contents, owners)
         elif not isinstance(arguments[0], int):
@@ -217,11 +217,6 @@ class Usage:
         followed = {key for use in list(self.modules.values()) for key in list(use.paths)}
         return {(path, look): look(path) for path, look in followed}
 
-    def outdated_files(self) -> set[Path]:
-        """Those that have changed since Python opened them."""
-        seen = (item for use in self.modules.values() for item in use.paths.items())
-        return {path for (path, look), was in seen if look is stamps.of_file and look(path) != was}
-
     def changed(self, now: dict[tuple[Path, Look], object]) -> dict[str, set[Path]]:
         """By module, the paths that no longer look as they did."""
         found = {
@@ -231,9 +226,16 @@ class Usage:
         return {name: paths for name, paths in found.items() if paths}
 
     def accept(self, paths: set[Path]) -> None:
-        """As they now are, for the modules that wrote them or ran beside those."""
+        """As they now are, for the modules that wrote them or ran beside those.
+
+        Not for one that Python saw open a file before a library wrote to it.
+        """
         for use in (self.modules[name] for name in self.active if name in self.modules):
-            use.paths |= {(path, look): look(path) for path, look in use.paths if path in paths}
+            use.paths |= {
+                (path, look): look(path)
+                for path, look in use.paths
+                if path in paths and (look is not stamps.of_file or path in self.written)
+            }
         self.written.clear()
         self.active.clear()
         self._with_known_views.clear()
