@@ -93,5 +93,5 @@ TABLES = {
     "noise": (("Goal", "Passes", "Advised"), noise, NOISE),
     "false-verdicts": (("Goal", "Told apart", "Switch"), equals, EQUALS),
     "assurance": (("Minimum", "Advised", "Fails"), minimums, MINIMUMS),
-    "savings": (("Test set", "True", "In sample", "Held out", "Coverage"), savings, SAVINGS),
+    "savings": (("Test set", "True", "In sample", "Held out", "Covered"), savings, SAVINGS),
 }

@@ -90,6 +90,16 @@ def test_the_claims_hold_only_while_they_are_true():
     assert {*re.findall(r"index.md, line (\d)", build(6, 0.7).output)} == {"1", "2"}
 
 
+def test_the_example_of_a_reference_can_be_cited():
+    files = {
+        "mkdocs.yml": SETTINGS,
+        "templates/references.toml": blocks("pages", "toml")[0],
+        "templates/index.md": '# A\n\n{{ cite("elkan") }}\n\n{{ bibliography() }}',
+    }
+    run(f"baserate build {write(Path('cited'), files)}")
+    assert ">Elkan (2001)<" in Path("cited/site/index.html").read_text()
+
+
 def test_the_warehouse_query_brackets_the_unrounded_answer():
     labels, scores, random = oracles.cases(0, 5_000)
     risks = 1 / (1 + np.exp(9 - scores))

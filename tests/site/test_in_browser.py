@@ -25,6 +25,9 @@ MAY_BE_STRANDED = """[...document.querySelectorAll('main :is(h1, h2, h3, h4, dt,
   .filter(each => getComputedStyle(each).breakAfter !== 'avoid').map(each => each.textContent)"""
 BROKEN_NUMBERS = """[...document.querySelectorAll('data')]
   .filter(each => each.getClientRects().length > 1).map(each => each.textContent)"""
+BROKEN_FLAGS = """[...document.querySelectorAll('article :is(p, li, td) > code')]
+  .filter(each => /^--\\S+$/.test(each.textContent) && each.getClientRects().length > 1)
+  .map(each => each.textContent)"""
 CUT_OFF = """[...document.querySelectorAll('.scroll, .formula')]
   .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.closest('[id]').id)"""
 # Headings whose "#" lies below their last line of text.
@@ -127,6 +130,7 @@ def test_every_page_reads_on_a_phone_and_prints_without_javascript(site, open_pa
         assert page.locator("h1").is_visible(), name
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
         assert len(page.locator("main").inner_text()) > 500, name
+        assert not page.evaluate(BROKEN_FLAGS), name
         if name in PAGES and not name.startswith("manual/"):
             page.evaluate(OPEN_ANSWERS)
             assert not page.evaluate(CUT_OFF) + page.evaluate(DROPPED_LINKS), name

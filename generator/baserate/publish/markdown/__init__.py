@@ -19,6 +19,7 @@ from baserate.publish.markdown import positions, rows
 from baserate.publish.templating.numbers import MARK, anchor_numbers
 from baserate.publish.text import STAND_INS, START, VALUE, decode
 
+LONGEST_FLAG = 24  # characters, which fit a phone's line
 _CHART_OR_FRAME = re.compile(
     r'<svg class="chart".*?</svg>|<div class="scroll[ a-z]*" tabindex="0"><table .*?</table></div>'
 )
@@ -174,6 +175,15 @@ class _Tables(Treeprocessor):
             table.extend(parts)
 
 
+class _Flags(Treeprocessor):
+    """Marks short code that a browser would break at a hyphen, as in `--min-recall`."""
+
+    def run(self, root: Element) -> None:
+        for code in root.iter("code"):
+            if "-" in (text := code.text or "") and len(text) <= LONGEST_FLAG and "\n" not in text:
+                code.set("class", f"{code.get('class', '')} flag".strip())
+
+
 class BaserateExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         numbers = _Numbers(md)
@@ -181,6 +191,7 @@ class BaserateExtension(Extension):
         md.preprocessors.register(_Charts(md), "baserate-charts", 22)
         md.treeprocessors.register(_Addresses(numbers), "baserate-addresses", 7)  # after attr_list
         md.treeprocessors.register(_Tables(md), "baserate-tables", 3)
+        md.treeprocessors.register(_Flags(md), "baserate-flags", 2)
         md.postprocessors.register(_Maths(md), "baserate-maths", 5)
         md.postprocessors.register(_Values(numbers), "baserate-values", 4)
         positions.register(md)
