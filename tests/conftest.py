@@ -31,6 +31,8 @@ FONT_CONFIG = """<fontconfig>
   <alias><family>monospace</family><prefer><family>DejaVu Sans Mono</family></prefer></alias>
   <match target="font"><edit name="hintstyle"><const>hintslight</const></edit></match>
 </fontconfig>"""
+# A page lives too briefly for optimising its scripts to pay.
+BROWSER_FLAGS = ["--disable-gpu", "--js-flags=--max-opt=1 --single-threaded"]
 
 
 def pytest_configure():
@@ -135,9 +137,7 @@ def browser(font_config):
 
     with sync_playwright() as playwright:
         env = os.environ | {"FONTCONFIG_FILE": font_config}
-        running = playwright.chromium.launch(
-            executable_path=chromium, env=env, args=["--disable-gpu"]
-        )
+        running = playwright.chromium.launch(executable_path=chromium, env=env, args=BROWSER_FLAGS)
         yield running
         running.close()
 

@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, NoReturn
 
@@ -72,6 +73,22 @@ def print_result(text: str) -> None:
 
 def stop_cleanly() -> None:
     """So that a command which is told to stop takes its scratch files with it."""
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    stops = [each for each in stops if signal.getsignal(each) == signal.SIG_DFL]
+    for each in stops:
+        signal.signal(each, signal.default_int_handler)
+    if stops and hasattr(os, "register_at_fork"):
+        _spare_forked_workers(stops)
+
+
+def _spare_forked_workers(stops: list[signal.Signals]) -> None:
+    """A scenario's pool ends its workers by a signal, and would wait for one that caught it."""
+    unblock = partial(signal.pthread_sigmask, signal.SIG_UNBLOCK, stops)
+
+    def in_child() -> None:
+        for each in stops:
+            signal.signal(each, signal.SIG_DFL)
+        unblock()
+
+    block = partial(signal.pthread_sigmask, signal.SIG_BLOCK, stops)
+    os.register_at_fork(before=block, after_in_parent=unblock, after_in_child=in_child)

@@ -75,7 +75,6 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
         self._page: Page | None = None  # the one that Markdown is at work on
         self._is_serving = self._is_dirty = self._moves_pages = False
         self._preview: Preview | None = None
-        self._theme = theme_cache.CompiledTheme()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook makes `mkdocs serve` keep the plugin, and so its results and charts."""
@@ -97,6 +96,7 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
                 own = settings.read(Path(config.config_file_path))
                 self._moves_pages = "use_directory_urls" not in own
                 settings.apply_defaults(config, own)
+        theme_cache.speed_up(config.theme)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Runs before MkDocs empties the site, so a false claim leaves the last one whole."""
@@ -256,8 +256,6 @@ class BaseratePlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-cal
         for file in self._sources.computed if self.config.keep_theme else ():
             if file.page and config.validation.links.anchors < logging.WARNING:
                 file.page.validate_anchor_links(files=files, log_level=logging.WARNING)
-        env.optimized = False  # it takes longer than it saves
-        env.bytecode_cache = self._theme
         if not self.config.keep_theme:
             env.context_class = theme_cache.context_class()
         pages = (file.page for file in files if file.page and is_published(file, self._is_serving))

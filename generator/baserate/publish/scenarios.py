@@ -9,36 +9,22 @@ import importlib
 import inspect
 import pkgutil
 import re
-import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
 from pathlib import Path, PurePosixPath
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from baserate.errors import InputError
 from baserate.publish.errors import BuildError, Faults, cause, not_utf8
+from baserate.publish.scenario_package import PACKAGE, import_folder, running
 
 if TYPE_CHECKING:
     from baserate.charts.svg import Drawing
 
-PACKAGE = "scenarios"  # a folder's name in imports, as in `from scenarios import model`
 _RUN_OR_FILES = re.compile(
     rb"\A\xff\xfe|^(\xef\xbb\xbf)?(def |from \S+ import (\([^)]*\b|.*\b)|(?=\w+ =))(run|files)\b",
     re.M,
 )
-
-
-def _import_folder(folder: Path) -> ModuleType:
-    """Afresh, so that one site never sees another's modules."""
-    for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
-        del sys.modules[name]
-    spec = ModuleSpec(PACKAGE, None, is_package=True)
-    spec.submodule_search_locations = [str(folder)]
-    sys.modules[PACKAGE] = module_from_spec(spec)
-    return sys.modules[PACKAGE]
 
 
 def _is_scenario(file: Path) -> bool:
@@ -79,7 +65,7 @@ class Scenarios:
         """
         self.project = project
         if source is None or source == PACKAGE or (project / source).is_dir():
-            self._package = _import_folder(project / (source or PACKAGE))
+            self._package = import_folder(project / (source or PACKAGE))
         else:
             try:
                 self._package = importlib.import_module(source)
@@ -221,11 +207,8 @@ class Scenarios:
 
         If none was running, it names the line where their `function` starts.
         """
-        writes_none = sys.dont_write_bytecode
-        # Bytecode is matched to its source by the second, and so can hide a quick edit.
-        sys.dont_write_bytecode = writes_none or self._package.__name__ == PACKAGE
         try:
-            with contextlib.chdir(self.project):
+            with contextlib.chdir(self.project), running(self._package):
                 yield
         except Faults:
             raise
@@ -233,8 +216,6 @@ class Scenarios:
             if about_inputs and isinstance(error, InputError):
                 raise Faults([str(error)]) from error
             raise Faults([self._located(error, module, function)]) from error
-        finally:
-            sys.dont_write_bytecode = writes_none
 
     def _located(self, error: BaseException, module: str, function: object) -> str:
         frames = traceback.extract_tb(error.__traceback__)

@@ -2,6 +2,7 @@
 
 import pytest
 from jinja2.runtime import Context, Macro
+from mkdocs.theme import Theme
 
 from baserate.publish.mkdocs import theme_cache
 from projects import SETTINGS, baserate, contents, write
@@ -37,3 +38,14 @@ def test_every_page_is_as_material_writes_it(tmp_path, monkeypatch, settings):
     calls.clear()
     assert built(project) == quick
     assert calls.count("render") > entries or "directory" in settings  # where each has a folder
+
+
+@pytest.mark.parametrize("name", ["material", "mkdocs", "readthedocs"])
+def test_a_themes_files_are_those_that_jinja_lists_but_for_hidden_folders(tmp_path, name):
+    own = write(tmp_path / "own", {"a.css": "", "b/c/d.js": "", "b/.e": "", ".icons/f.svg": ""})
+    (own / "linked").symlink_to(own / "b")
+    (own / "b/linked.css").symlink_to(own / "a.css")
+    theme = Theme(name, custom_dir=str(own))
+    listed = [file for file in theme.get_env().list_templates() if not file.startswith(".")]
+    theme_cache.speed_up(theme)
+    assert theme.get_env().list_templates() == listed and "b/c/d.js" in listed

@@ -150,3 +150,17 @@ def test_what_a_program_writes_sets_off_no_endless_builds(
     edit(project / "templates/index.md", "Hi", "Hello")
     assert runs_until_quiet() == 4
     assert shown.get("reader", "1\n" * 4) == "1\n" * 4
+
+
+def test_joblibs_workers_have_the_edited_code_and_the_new_data(project, results, far):
+    source = f"""from joblib import Parallel, delayed
+def one(name): return 1 * int(open({str(far)!r} + name).read())
+def run(): return Parallel(2)([delayed(one)("/n")])
+"""
+    write(project, {"scenarios/s.py": source})
+    assert results("s") == [[1]]
+    edit(project / "scenarios/s.py", "1 *", "2 *")
+    write(far, {"n": "22"})
+    assert results("s") == [[44]]
+    write(project, {"scenarios/s.py": "def run(): return 0"})
+    results("s")  # which ends the workers

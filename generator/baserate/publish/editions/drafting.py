@@ -1,5 +1,7 @@
 """One of the two builds of `freeze`, run as a program. It leaves a `Draft`, or else its error."""
 
+import atexit
+import gc
 import json
 import pickle
 import sys
@@ -71,6 +73,8 @@ def draft(project: Path, name: str, site: Path) -> Draft:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # as the command does
+    atexit.register(gc.freeze)
     folder, name, file = sys.argv[1:]
     result: Draft | Exception
     try:

@@ -72,6 +72,8 @@ class Process:
             np.random.seed()  # noqa: NPY002
         if "duckdb" in shared and (duckdb := sys.modules.get("duckdb")):
             duckdb.default_connection().close()  # and the next query opens an empty one
+        if uses and (loky := sys.modules.get("joblib.externals.loky")):
+            loky.get_reusable_executor(reuse=True).shutdown()  # its workers have the old code
         if any(use.changes_settings for use in uses):
             self.settings.restore()
 

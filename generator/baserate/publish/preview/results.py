@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from baserate.publish.preview import importing, state
 from baserate.publish.preview.usage import Usage
 from baserate.publish.preview.use import Use
-from baserate.publish.scenarios import PACKAGE, Scenarios
+from baserate.publish.scenario_package import PACKAGE
+from baserate.publish.scenarios import Scenarios
 
 if TYPE_CHECKING:
     from baserate.charts.svg import Drawing

@@ -112,8 +112,8 @@ class Preview:
             self._told_of.add(file)
             log.info(
                 f"{file} uses another program or a server, so it runs again for each page that "
-                f"you load. To spare that, list the existing paths that it depends on, as in "
-                f'{WATCH} = ["../data"].'
+                f"you load. To spare that, list the existing outside paths that it depends on, "
+                f'as in {WATCH} = ["../data"].'
             )
         return made
 

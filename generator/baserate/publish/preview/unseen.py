@@ -43,13 +43,15 @@ def may_last(event: str, called: list[str]) -> bool:
     return not (event == "os.system" or "http.client" in called or is_librarys_own_work(called))
 
 
-def asks_a_server(function: Any, arguments: list[Any]) -> bool:
+def works_elsewhere(function: Any, arguments: list[Any]) -> bool:
     """A client that is written in C makes no connection that Python would report."""
     name, texts = (
         str(getattr(function, "__name__", "")),
         [x for x in arguments if isinstance(x, str)],
     )
     if name == "connect" and package(function).lstrip("_") not in ("duckdb", "sqlite3"):
+        return True
+    if name == "delayed" and package(function) == "joblib":  # whose workers may be there already
         return True
     takes_urls = name == "connect" or _READER.search(name)
     return any(_REMOTE_SQL.search(x) or (takes_urls and re.match(_URL, x)) for x in texts)

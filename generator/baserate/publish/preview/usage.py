@@ -113,7 +113,7 @@ class Usage:
                 self._follow_views(function, [subject, *arguments], caller)
             if self._is_foreign(function) and (owners := self._owners(caller)):
                 self.process.note_call(self.modules[owners[-1]], function, arguments)
-                if unseen.asks_a_server(function, arguments):
+                if unseen.works_elsewhere(function, arguments):
                     self._reach_out(owners, is_unseen=True)
 
     def _reach_out(self, owners: list[str], is_unseen: bool) -> None:
