@@ -31,8 +31,12 @@ FONT_CONFIG = """<fontconfig>
   <alias><family>monospace</family><prefer><family>DejaVu Sans Mono</family></prefer></alias>
   <match target="font"><edit name="hintstyle"><const>hintslight</const></edit></match>
 </fontconfig>"""
-# A page lives too briefly for optimising its scripts to pay.
-BROWSER_FLAGS = ["--disable-gpu", "--js-flags=--max-opt=1 --single-threaded"]
+# A page lives too briefly for optimised scripts, or a new frame at each address, to pay.
+BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--js-flags=--max-opt=1 --single-threaded",
+    "--disable-features=RenderDocument,BackForwardCache,PaintHolding,HttpsUpgrades,Translate",
+]
 
 
 def pytest_configure():
@@ -70,25 +74,29 @@ def node():
     return program("node")
 
 
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The site as plain `mkdocs build --strict` makes it, unless one is named to save time.
-
-    The first worker that needs it builds it for all. No test may change it.
-    """
-    if built := os.environ.get("BASERATE_BUILT_SITE"):
-        return Path(built)
+def made_once(tmp_path_factory, name, make):
+    """The first worker that needs the folder makes it for all. No test may change it."""
     own = tmp_path_factory.getbasetemp()
     shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
-    site, unfinished = shared / "lesson-site", own / "unfinished-site"
-    with FileLock(shared / "lesson-site.lock"):
-        if not site.exists():
-            command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", unfinished]
-            env = os.environ | {"SITE_URL": SITE_URL, "NO_MKDOCS_2_WARNING": "1"}
-            done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
-            assert done.returncode == 0, done.stderr
-            unfinished.rename(site)
-    return site
+    with FileLock(shared / f"{name}.lock"):
+        if not (shared / name).exists():
+            make(unfinished := tmp_path_factory.mktemp(name) / name)
+            unfinished.rename(shared / name)
+    return shared / name
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The site as plain `mkdocs build --strict` makes it, unless one is named to save time."""
+
+    def build(folder):
+        command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", folder]
+        env = os.environ | {"SITE_URL": SITE_URL, "NO_MKDOCS_2_WARNING": "1"}
+        done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
+    built = os.environ.get("BASERATE_BUILT_SITE")
+    return Path(built) if built else made_once(tmp_path_factory, "lesson-site", build)
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):

@@ -2,13 +2,15 @@
 
 import ast
 import importlib
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from conftest import ROOT
+import published
+from conftest import PAGES, ROOT, made_once
 from projects import contents, edit
 
 LESSON = ROOT / "generator/baserate/lesson"
@@ -29,21 +31,51 @@ def test_it_takes_only_public_names():
     assert not [x for x in ours if x[1] not in importlib.import_module(x[0]).__all__]
 
 
-@pytest.mark.long
-def test_it_builds_the_same_from_a_users_own_folder(site, tmp_path):
+def export_from_a_users_own_folder(folder):
     for name in ("docs", "templates", "benchmarks/results", "published", "editions"):
         if (ROOT / name).exists():  # a fork may have no editions
-            shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "mkdocs.yml", tmp_path)
-    edit(tmp_path / "mkdocs.yml", "      scenarios: baserate.lesson\n", "")
-    shutil.copytree(LESSON, tmp_path / "scenarios", ignore=shutil.ignore_patterns("__pycache__"))
-    for file in tmp_path.glob("scenarios/**/*.py"):
+            shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "mkdocs.yml", folder)
+    edit(folder / "mkdocs.yml", "      scenarios: baserate.lesson\n", "")
+    shutil.copytree(LESSON, folder / "scenarios", ignore=shutil.ignore_patterns("__pycache__"))
+    for file in folder.glob("scenarios/**/*.py"):
         text = file.read_text(encoding="utf-8")
         file.write_text(text.replace("baserate.lesson", "scenarios"), encoding="utf-8")
     without_ours = "import sys, baserate.cli; sys.modules['baserate.lesson'] = None; "
-    command = [sys.executable, "-c", f"{without_ours}baserate.cli.main()", "build"]
-    subprocess.run(command, cwd=tmp_path, check=True)
-    theirs, ours = contents(tmp_path / "site"), contents(site)
+    command = [sys.executable, "-c", f"{without_ours}baserate.cli.main()"]
+    subprocess.run([*command, "build", "--markdown", "-o", "out"], cwd=folder, check=True)
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    """An export builds the whole site first, so one build serves both tests."""
+    return made_once(tmp_path_factory, "lesson-export", export_from_a_users_own_folder) / "out"
+
+
+@pytest.mark.long
+def test_it_gives_the_same_from_a_users_own_folder(exported, site):
+    theirs, ours = contents(exported), contents(site)
     results = [name for name in ours if name.endswith((".csv", ".svg", "numbers.json"))]
-    assert theirs.keys() == ours.keys() and "numbers.json" in results
+    assert "numbers.json" in results
     assert not [name for name in results if theirs[name] != ours[name]]
+    assert {page.replace(".html", ".md") for page in PAGES} <= set(theirs)
+    assert {"sample-report.html", "assets/css/site.css"} <= set(theirs)
+    assert b">0.9092<" in theirs["lesson/prevalence.md"] and b"{%" not in theirs["lesson/costs.md"]
+
+
+@pytest.mark.long
+def test_zensical_builds_the_export_into_a_working_site(exported, site, tmp_path, open_page):
+    out = shutil.copytree(exported, tmp_path / "out")
+    subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=out, check=True)
+    assert not published.addresses(site) - published.addresses(out / "site")
+    assert "<math" in (out / "site/reference/formulas.html").read_text(encoding="utf-8")
+    page, failed = open_page(), []
+    page.on("requestfailed", lambda request: failed.append(request.url))
+    page.goto((out / "site/explorer.html").as_uri())
+    before = page.locator("article").inner_text()
+    page.get_by_role("slider").first.press("ArrowRight")
+    page.wait_for_function("was => document.querySelector('article').innerText !== was", arg=before)
+    page.get_by_role("textbox", name="Search").fill("trapezoid")
+    page.locator(".search a").first.click()
+    page.wait_for_url(re.compile("deeper/pr-area.html"))
+    assert not failed

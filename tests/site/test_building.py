@@ -7,16 +7,15 @@ import sys
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-import published
 from baserate.lesson import source
 from baserate.publish import output
 from baserate.publish.errors import BuildError
-from conftest import PAGES, ROOT, SITE_URL, program
+from conftest import ROOT, SITE_URL, program
 from projects import baserate, contents, write
 
 
 @pytest.mark.long
-def test_an_installed_wheel_builds_the_same_bytes_anywhere(site, tmp_path):
+def test_an_installed_wheel_builds_the_same_bytes_anywhere(request, tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index"]
     subprocess.run([*pip, "--target", tmp_path / "installed", wheel], check=True)
@@ -36,31 +35,9 @@ def test_an_installed_wheel_builds_the_same_bytes_anywhere(site, tmp_path):
     assert {".github/workflows/site.yml", "site/index.html"} <= set(contents(tmp_path / "card"))
     assert "OFL-1.1" in next(tmp_path.glob("installed/*-info/METADATA")).read_text("utf-8")
     python(command, "build", "-o", "out")
+    site = request.getfixturevalue("site")  # only now, so as not to wait for another worker
     ours, theirs = contents(tmp_path / "out"), contents(site)
     assert not [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
-
-
-@pytest.mark.long
-def test_zensical_builds_the_markdown_into_a_working_site(site, tmp_path, open_page):
-    out = tmp_path / "out"
-    assert baserate("build", "--markdown", "-o", out).exit_code == 0
-    files = contents(out)
-    assert {page.replace(".html", ".md") for page in PAGES} <= set(files)
-    assert {"numbers.json", "sample-report.html", "assets/css/site.css"} <= set(files)
-    assert b">0.9092<" in files["lesson/prevalence.md"] and b"{%" not in files["lesson/costs.md"]
-    subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=out, check=True)
-    assert not published.addresses(site) - published.addresses(out / "site")
-    assert "<math" in (out / "site/reference/formulas.html").read_text(encoding="utf-8")
-    page, failed = open_page(), []
-    page.on("requestfailed", lambda request: failed.append(request.url))
-    page.goto((out / "site/explorer.html").as_uri())
-    before = page.locator("article").inner_text()
-    page.get_by_role("slider").first.press("ArrowRight")
-    page.wait_for_function("was => document.querySelector('article').innerText !== was", arg=before)
-    page.get_by_role("textbox", name="Search").fill("trapezoid")
-    page.locator(".search a").first.click()
-    page.wait_for_url(re.compile("deeper/pr-area.html"))
-    assert not failed
 
 
 def test_a_folder_of_somebody_elses_is_never_emptied(tmp_path):

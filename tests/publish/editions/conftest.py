@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from conftest import made_once
 from editions import FILES, succeeds
 from projects import write
 
@@ -9,9 +10,9 @@ from projects import write
 @pytest.fixture(scope="session")
 def frozen(tmp_path_factory):
     """A project with the edition Q1. Not to be changed."""
-    project = write(tmp_path_factory.mktemp("frozen"), FILES)
-    succeeds("freeze", "Q1", project)
-    return project
+    return made_once(
+        tmp_path_factory, "frozen", lambda x: succeeds("freeze", "Q1", write(x, FILES))
+    )
 
 
 @pytest.fixture

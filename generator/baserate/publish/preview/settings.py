@@ -7,22 +7,30 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 Values = dict[str, Any]
 Changes = dict[str, Values]  # by library, what differs from a new process
 
 
-def _pandas_options(group: Any, prefix: str = "") -> Values:
-    found: Values = {}
+def _names_in(group: Any) -> Iterator[str]:
     for name in dir(group):
         is_group = type(value := getattr(group, name)) is type(group)
-        found |= _pandas_options(value, f"{prefix}{name}.") if is_group else {prefix + name: value}
-    return found
+        yield from (f"{name}.{below}" for below in _names_in(value)) if is_group else [name]
+
+
+@cache
+def _pandas_names(pandas: Any) -> list[str]:
+    return list(_names_in(pandas.options))
+
+
+def _pandas_options(pandas: Any) -> Values:
+    return {name: pandas.get_option(name) for name in _pandas_names(pandas)}
 
 
 def _set_pandas(pandas: Any, values: Values) -> None:
-    now = _pandas_options(pandas.options)
+    now = _pandas_options(pandas)
     for name in (name for name, value in values.items() if value != now[name]):
         pandas.set_option(name, values[name])
 
@@ -48,7 +56,7 @@ LIBRARIES: dict[str, tuple[Callable[[Any], Values], Callable[[Any, Values], obje
         lambda _, values: locale.setlocale(locale.LC_ALL, **values),
     ),
     "numpy": (lambda np: {"printing": np.get_printoptions(), "errors": np.geterr()}, _set_numpy),
-    "pandas": (lambda pandas: _pandas_options(pandas.options), _set_pandas),
+    "pandas": (_pandas_options, _set_pandas),
     "sklearn": (lambda sk: sk.get_config(), lambda sk, values: sk.set_config(**values)),
 }
 
