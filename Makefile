@@ -1,9 +1,10 @@
 # Each target does its own set-up, in .venv. It needs Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint bench coverage spark publish-list
+.PHONY: site serve test audit lint bench coverage spark publish-list
 
 site: .venv/site.installed
 	$(BIN)/baserate build -o site
@@ -12,7 +13,10 @@ serve: .venv/site.installed
 	$(BIN)/baserate serve
 
 test: .venv/test.installed
-	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4
+	$(PYTEST) -m "not audit"
+
+audit: .venv/test.installed
+	$(PYTEST) -m audit
 
 lint: .venv/test.installed node_modules
 	$(BIN)/ruff check .

@@ -11,6 +11,8 @@ from accessibility import SCRIPT, violations
 from conftest import PAGES, assert_set_in_dejavu
 
 EVERY_PAGE = [*PAGES, "sample-report.html"]
+# One of each kind. The audit takes the rest.
+SAMPLE = ["index.html", "lesson/prevalence.html", "manual/quick-start.html", "sample-report.html"]
 DARK_INK = "rgb(34, 37, 42)"
 # A report has no switch: it follows the device.
 SWITCH_TO_LIGHT = """() => {
@@ -96,7 +98,9 @@ def watched(tab):
     assert not faults
 
 
-@pytest.mark.parametrize("name", EVERY_PAGE)
+@pytest.mark.parametrize(
+    "name", [*SAMPLE, *(pytest.param(x, marks=pytest.mark.audit) for x in PAGES if x not in SAMPLE)]
+)
 def test_a_page_is_accessible_light_and_needs_nobody_else(site, watched, name):
     """On a dark phone, then on a light laptop. One visit serves both, since loading is slow."""
     page, requested = watched
@@ -120,6 +124,7 @@ def test_a_page_is_accessible_light_and_needs_nobody_else(site, watched, name):
     assert sum(map(compressed_size, paths)) <= 130_000
 
 
+@pytest.mark.audit
 @pytest.mark.long
 def test_every_page_reads_on_a_phone_and_prints_without_javascript(site, open_page):
     phone = {"width": 360, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}

@@ -1,11 +1,12 @@
 """A site's folder of Python as the package `scenarios`, in this process and in its workers."""
 
+import atexit
 import shutil
 import sys
 import tempfile
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -14,7 +15,14 @@ from types import ModuleType
 PACKAGE = "scenarios"  # a folder's name in imports, as in `from scenarios import model`
 # Bytecode is matched to its source by the second, and so can hide a quick edit.
 _STUB = "import sys\nsys.dont_write_bytecode = True\n__path__ = [{!a}]\n"
-_for_workers: weakref.WeakKeyDictionary[ModuleType, str] = weakref.WeakKeyDictionary()
+
+
+@cache
+def _stub_folder() -> str:
+    """A worker of joblib or multiprocessing is a new process, and inherits only `sys.path`."""
+    folder = tempfile.mkdtemp(prefix="baserate-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 def import_folder(folder: Path) -> ModuleType:
@@ -23,22 +31,19 @@ def import_folder(folder: Path) -> ModuleType:
         del sys.modules[name]
     spec = ModuleSpec(PACKAGE, None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
-    package = sys.modules[PACKAGE] = module_from_spec(spec)
-    # A worker of joblib or multiprocessing is a new process, and gets only `sys.path` from this.
-    place = _for_workers[package] = tempfile.mkdtemp(prefix="baserate-")
-    Path(place, f"{PACKAGE}.py").write_text(_STUB.format(str(folder.absolute())), "ascii")
-    weakref.finalize(package, shutil.rmtree, place, ignore_errors=True)
-    return package
+    sys.modules[PACKAGE] = module_from_spec(spec)
+    Path(_stub_folder(), f"{PACKAGE}.py").write_text(_STUB.format(str(folder.absolute())), "ascii")
+    return sys.modules[PACKAGE]
 
 
 @contextmanager
 def running(package: ModuleType) -> Iterator[None]:
     """For as long as its code runs. An installed package needs nothing."""
-    if not (place := _for_workers.get(package)):
+    if package.__name__ != PACKAGE:
         yield
         return
     writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path.insert(0, place)
+    sys.path.insert(0, place := _stub_folder())
     try:
         yield
     finally:

@@ -159,6 +159,7 @@ def check_your_scores(tab, site):
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("engine", [firefox, webkit])
+@pytest.mark.audit
 @pytest.mark.long
 def test_pages_opened_from_disk(engine, site, tmp_path, font_config, monkeypatch):
     """One test for each engine, so that parallel workers do not each start both."""
