@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries mkdocs.yml, docs/ and templates/ inside the package; a checkout has them on top.

@@ -11,7 +11,7 @@ from baserate.lesson.source import EDITED, PROJECT, commit
 
 TITLE = "baserate: how to evaluate a classifier on imbalanced data"
 AUTHOR = "The baserate project"
-RELEASED = "2026-12-26"
+RELEASED = "2026-12-31"
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Edition:
     commit: str = field(default_factory=commit)
     url: str = field(default_factory=lambda: os.environ.get("SITE_URL", ""))
     has_other_inputs: bool = False
+    is_frozen: bool = False  # whether this version has its edition yet
     # The theme shows these.
     licence: str = "MIT"
     citing: str = "reference/cite.html"
@@ -64,4 +65,5 @@ def run(inputs_file: Path | None) -> Edition:
     # A scenario runs in its site's folder, which may be an edited copy of the package's pages.
     is_edited_copy = Path.cwd() != PROJECT and _pages(Path.cwd()) != _pages(PROJECT)
     source = commit().removesuffix(EDITED) + EDITED if is_edited_copy else commit()
-    return Edition(commit=source, has_other_inputs=inputs_file is not None)
+    is_frozen = Path("editions", __version__).is_dir()
+    return Edition(commit=source, has_other_inputs=inputs_file is not None, is_frozen=is_frozen)
