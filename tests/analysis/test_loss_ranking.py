@@ -54,7 +54,7 @@ def test_the_hint_gives_what_ranking_by_loss_then_saves():
     assert hint.code == "rank-by-loss" and not taken.warnings
     assert promised == pytest.approx(taken.verdict.saving.value, rel=0.02)
     assert taken.verdict.rule.startswith("Flag a case when its score times its miss cost is")
-    assert "leak" in taken.verdict.reason
+    assert "leak" in taken.verdict.reason and "leak" in hint._cause  # which the first screen shows
 
 
 def test_no_hint_where_it_would_not_clearly_help_or_cannot_be_taken():

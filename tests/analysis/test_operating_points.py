@@ -183,3 +183,34 @@ def test_the_chance_of_a_shortfall_over_few_clusters_is_students():
     assert BootstrapInterval(clusters=6).chance_of_at_most(replicates, 0) == pytest.approx(
         wanted, rel=0.02
     )
+
+
+def test_alerts_from_one_cluster_say_little_of_precision():
+    random = np.random.default_rng(0)
+    labels, scores = random.random(2_000) < 0.1, random.random(2_000)
+    labels[:20], scores[:20] = np.arange(20) < 8, 2
+    crowded, spread = (
+        evaluate(labels, scores, threshold=1.5, cluster=each).models[0].operating_point.precision
+        for each in (np.arange(2_000) // 20, np.arange(2_000) % 100)
+    )
+    assert crowded.value == spread.value == pytest.approx(0.4)
+    assert crowded.low < 0.05 and crowded.high > 0.9
+    exact = stats.binomtest(8, 20).proportion_ci()
+    assert (spread.low, spread.high) == pytest.approx(exact, abs=0.04)
+
+
+def test_the_alerts_to_expect_are_the_rules_own_where_the_folds_stray(few_replicates):
+    errors, strayed = [], 0
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        labels = random.random(20_000) < 0.022
+        scores = random.normal(size=20_000) + 0.8 * labels
+        result = evaluate(labels, scores, miss_cost=30, review_cost=1)
+        model = result.models[0]
+        point, folds, at = model._expected, model.cross_validated, model.operating_point.threshold
+        truth = 20_000 * (0.022 * stats.norm.sf(at - 0.8) + 0.978 * stats.norm.sf(at))
+        errors.append(abs(point.alerts.value / truth - 1))
+        strayed += abs(folds.alerts / truth - 1) > 0.08
+        assert 30 * point.tp - point.alerts.value == pytest.approx(result.verdict.saving.value)
+        assert point.tp + point.fn == pytest.approx(labels.sum())
+    assert max(errors) < 0.08 and strayed >= 3

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+import oracles
 from baserate import evaluate
+from baserate.formats import area
 from samples import COSTS, ranked, scored
 
 IMPOSSIBLE = {"min_precision": 0.9, "min_recall": 0.9}
@@ -255,3 +257,11 @@ def test_a_lead_on_the_areas_is_given_with_its_interval_from_the_leaders_side():
     assert (pair.incumbent, pair.challenger) == ("a", "b")
     low, high = -pair.average_precision.high, -pair.average_precision.low
     assert f"{low:.4f} to {high:.4f}), and by {-pair.roc_auc.value:.4f}" in result.verdict.reason
+
+
+def test_a_lead_in_the_areas_has_the_interval_of_each():
+    labels, scores, random = oracles.cases(0, 2_000)
+    result = evaluate(labels, {"a": scores + 5 * random.normal(size=len(scores)), "b": scores})
+    (found,), reason = result.comparisons, result.verdict.reason
+    for gap in (found.roc_auc, found.average_precision):
+        assert f"{area(gap.low)} to {area(gap.high)}" in reason

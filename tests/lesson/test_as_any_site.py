@@ -31,6 +31,12 @@ def test_it_takes_only_public_names():
     assert not [x for x in ours if x[1] not in importlib.import_module(x[0]).__all__]
 
 
+def test_its_preview_need_not_build_for_every_page():
+    sources = [file.read_text(encoding="utf-8") for file in LESSON.rglob("*.py")]
+    reaching_out = [x for x in sources if "def run(" in x and re.search(r"subprocess|commit\(", x)]
+    assert reaching_out and all("\nWATCH" in source for source in reaching_out)
+
+
 def export_from_a_users_own_folder(folder):
     for name in ("docs", "templates", "benchmarks/results", "published", "editions"):
         if (ROOT / name).exists():  # a fork may have no editions

@@ -263,7 +263,7 @@ def test_after_a_change_each_figure_says_which_periods_it_is_of():
     text, recent = top(result), result.models[0].recent
     assert f"that {formats.pct(recent.period.prevalence)} of them will be positive" in text
     assert text.count("has fallen") == 1
-    assert not re.search("differ a little|top of this page gives", words(result))
+    assert not re.search("differ from what to expect|top of this page gives", words(result))
     lately = words(changed(1, 0.7, min_recall=0.7))
     assert "missed a limit since the change" in lately and "meets every limit" not in lately
     limits = {"min_recall": 0.9, "min_precision": 0.9}

@@ -176,7 +176,7 @@ def _points(
     found = periods.flagged(policy.dataset, policy.rule)
     own, held_out = (
         operating_points.point(policy.dataset, policy.threshold, outcome, found, formatter)
-        for outcome in (policy.outcome, policy.held_out or policy.outcome)
+        for outcome in (policy.outcome, policy.expected or policy.outcome)
     )
     return own, held_out
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from baserate import __version__
 from baserate.lesson.source import EDITED, PROJECT, commit
 
+WATCH: list[str] = []  # the program that it runs reads nothing outside the project
 TITLE = "baserate: how to evaluate a classifier on imbalanced data"
 AUTHOR = "The baserate project"
 RELEASED = "2026-12-31"

@@ -130,7 +130,7 @@ def _basis(result: Results, lead: Model) -> str:
     if not lead.cross_validated:
         return ""
     others = "The gap between models, and the details," if result.comparisons else "The details"
-    return f"These figures are held out (cross-validated). {others} are in-sample."
+    return f"These figures are corrected by cross-validation. {others} are in-sample."
 
 
 def _queue_rule(result: Results, lead: Model) -> str:

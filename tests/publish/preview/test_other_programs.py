@@ -47,7 +47,7 @@ def test_a_scenario_that_asks_elsewhere_is_never_kept(project, results, far, ser
         write(far, {"n": "22"})
         *second, kept = results("s", "after", "apart")
     assert (first, second) == ([1, 2], [22, 44]) and kept is apart
-    assert caplog.text.count("scenarios/s.py uses another program or a server") == 1
+    assert caplog.text.count("scenarios/s.py uses another process or a server") == 1
 
 
 def test_a_local_copy_in_place_of_a_download_is_kept(project, results, server):
@@ -152,15 +152,68 @@ def test_what_a_program_writes_sets_off_no_endless_builds(
     assert shown.get("reader", "1\n" * 4) == "1\n" * 4
 
 
-def test_joblibs_workers_have_the_edited_code_and_the_new_data(project, results, far):
-    source = f"""from joblib import Parallel, delayed
-def one(name): return 1 * int(open({str(far)!r} + name).read())
-def run(): return Parallel(2)([delayed(one)("/n")])
+@pytest.mark.parametrize(
+    ("imports", "work"),
+    [
+        ("joblib import Parallel, delayed", 'return Parallel(2)([delayed(one)("/n")])'),
+        (
+            "multiprocessing import *",
+            'with get_context("spawn").Pool(1) as p: return p.map(one, ["/n"])',
+        ),
+    ],
+)
+def test_workers_have_the_edited_code_and_the_new_data(project, results, far, imports, work):
+    source = f"""from {imports}
+def one(name): return 1 * int(open({str(far)[:-1]!r} + "r" + name).read())
+def run():
+    {work}
 """
     write(project, {"scenarios/s.py": source})
     assert results("s") == [[1]]
     edit(project / "scenarios/s.py", "1 *", "2 *")
+    write(far, {"n": "2"})
+    assert results("s") == [[4]]
     write(far, {"n": "22"})
     assert results("s") == [[44]]
-    write(project, {"scenarios/s.py": "def run(): return 0"})
-    results("s")  # which ends the workers
+
+
+def test_scikit_learns_workers_may_read_a_file_for_the_authors_code(project, results, far):
+    source = f"""import joblib
+from pathlib import Path
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import cross_val_score
+def scored(*_): return int(Path({str(far)[:-1]!r} + "r", "n").read_text())
+def run():
+  with joblib.parallel_config("multiprocessing"):
+    return cross_val_score(DummyClassifier(), [[0]] * 4, [0, 1] * 2, scoring=scored, cv=2, n_jobs=2)
+"""
+    write(project, {"scenarios/s.py": source})
+    assert list(*results("s")) == [1, 1]
+    write(far, {"n": "22"})
+    assert list(*results("s")) == [22, 22]
+
+
+def test_a_new_file_at_each_run_sets_off_no_endless_builds(project, preview):
+    source = "import os\ndef run(): return [os.system('mktemp logXXXXXX > /dev/null')]"
+    write(project, {"scenarios/s.py": source})
+    rebuild = preview.showing_errors(
+        lambda: preview.current(None, None, project / "docs", []).result("s"), project / "site"
+    )
+    for _ in range(3):
+        rebuild()
+    assert not preview._changes()[0] and len(list(project.glob("log*"))) == 2
+
+
+def test_a_page_that_is_saved_during_every_build_is_not_taken_for_output(
+    project, preview, monkeypatch
+):
+    def build():
+        preview.current(None, None, project / "docs", []).result("s")
+        edit(project / "templates/index.md", "Hi", "Hi!")
+
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    write(project, {"scenarios/s.py": "import os\ndef run(): return [os.system('true')]"})
+    rebuild = preview.showing_errors(build, project / "site")
+    for _ in range(5):
+        rebuild()
+        assert project / "templates/index.md" in preview._changes()[0]

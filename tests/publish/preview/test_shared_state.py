@@ -21,9 +21,9 @@ def test_what_a_scenario_changed_in_place_is_made_again(project, results, changi
     assert results("s") == before
 
 
-HEAD = (
-    "import decimal, os, random, sklearn, numpy as np, pandas as pd\nfrom scenarios import shared\n"
-)
+HEAD = """import decimal, os, random, sklearn, numpy as np, pandas as pd, polars as pl
+from scenarios import shared
+"""
 
 
 SETTINGS = [
@@ -31,6 +31,7 @@ SETTINGS = [
     ("decimal.getcontext().prec = {}", "str(decimal.Decimal(1) / 3)"),
     ("pd.options.display.precision = {}", "str(pd.Series([1 / 3]))"),
     ("pd.set_option('display.precision', {})", "str(pd.Series([1 / 3]))"),
+    ("pl.Config(float_precision={})", "str(pl.Series([1 / 3]))"),
     ("np.set_printoptions(precision={})", "str(np.array([1 / 3]))"),
     ("sklearn.set_config(working_memory={})", "sklearn.get_config()['working_memory']"),
 ]
@@ -186,3 +187,11 @@ def test_duckdbs_default_database_starts_empty(project, results):
     edit(project / "scenarios/a.py", "duckdb.sql", "")
     with pytest.raises(BuildError, match="t does not exist"):
         results("a", "b")
+
+
+def test_a_setting_in_a_with_block_undoes_itself(project, results):
+    source = "import scipy.fft\ndef run():\n  with scipy.fft.set_workers(1): return [1]"
+    write(project, {"scenarios/s.py": source})
+    results("s")
+    edit(project / "scenarios/s.py", "with scipy.fft.set_workers(1): return [1]", "return [2]")
+    assert results("s") == [[2]]

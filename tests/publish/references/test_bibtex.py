@@ -158,6 +158,9 @@ def test_a_citation_may_name_its_pages(tmp_path):
         ("publisher = {Press}, edition = {Third}", "Press, Third edition"),
         ("publisher = {Press}, edition = {2nd edn}", "Press, 2nd edn"),
         ("booktitle = {Essays}, publisher = {Press}, pages = {1--9}", "Essays, 1–9, Press"),
+        ("publisher = {Press}, edition = {2e éd.}", "Press, 2e éd"),
+        ("publisher = {Press}, edition = 2, volume = 3", "Press, 2nd edition, volume 3"),
+        ("publisher = {Press}, series = {Monographs}, number = 53", "Press, Monographs 53"),
         ("journal = {Notes}, publisher = {Press}", "Notes"),
     ],
 )

@@ -92,7 +92,7 @@ def point(
         fn=seen[outcomes.FN],
         tn=seen[outcomes.TN],
         alerts=_alerts(dataset, outcome, found),
-        precision=estimate(outcome.precision, "share"),
+        precision=outcome.precision_interval.estimate(outcome.precision, "share"),
         recall=estimate(outcome.recall, "share"),
         cost=_cost(dataset, outcome),
         saving=saving(dataset, outcome),

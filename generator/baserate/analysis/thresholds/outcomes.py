@@ -2,8 +2,9 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from baserate.analysis.uncertainty.bootstrap import (
     share_of,
 )
 from baserate.analysis.uncertainty.clustering import excess_covariance
+from baserate.analysis.uncertainty.proportions import effective_size
 from baserate.arrays import Bools, Floats
 from baserate.metrics.decisions import FLAG_NOTHING, ROUNDING
 
@@ -54,6 +56,7 @@ class Outcome:
     totals: Floats
     interval: BootstrapInterval
     optimism: float = 0  # if cross-validated: how much more is saved in the sample
+    alert_clusters: float = math.inf  # the effective number of those that hold its alerts
 
     def __getitem__(self, row: int) -> Floats:
         return np.asarray(self.totals[row])
@@ -73,6 +76,12 @@ class Outcome:
     @property
     def precision(self) -> Floats:
         return share_of(self[TP], self[FP])
+
+    @property
+    def precision_interval(self) -> BootstrapInterval:
+        """Precision rests on the alerts alone, which may crowd into a few of many clusters."""
+        clusters = self.interval.clusters
+        return BootstrapInterval(clusters and min(clusters, self.alert_clusters))
 
     @property
     def recall(self) -> Floats:
@@ -102,6 +111,16 @@ class Outcome:
     def saving(self) -> Floats:
         return net(self[AVOIDED], self.spent)
 
+    def with_fewer_catches(self, share: float) -> "Outcome":
+        """The same number of alerts, of which that share of the real ones are false instead."""
+        totals, lost = self.totals.copy(), share * self.totals
+        totals[[TP, AVOIDED, SPENT_ON_POSITIVES]] -= lost[[TP, AVOIDED, SPENT_ON_POSITIVES]]
+        totals[[FN, FP, MISSED]] += lost[[TP, TP, AVOIDED]]
+        totals[TN] -= lost[TP]
+        if false_alarms := self[FP][0]:
+            totals[SPENT_ON_NEGATIVES] += lost[TP] * self[SPENT_ON_NEGATIVES][0] / false_alarms
+        return replace(self, totals=totals.clip(0))
+
 
 def resampled(
     dataset: WeightedDataset, rules: Sequence[DecisionRule], adverse: bool = False
@@ -111,7 +130,10 @@ def resampled(
     `adverse` replicates lean against the rules, as an exact one-sided bound does.
     """
     is_clustered = dataset.scan.clusters is not None
-    bootstrap = (_clusters if is_clustered else _cases)(dataset, rules)
+    if is_clustered:
+        bootstrap, alert_clusters = _clusters(dataset, rules)
+    else:
+        bootstrap, alert_clusters = _cases(dataset, rules), [math.inf] * len(rules)
     interval = BootstrapInterval(min(dataset.groups_sampled) if is_clustered else None)
     seen = [
         totals[:, np.newaxis] * np.where(OF_POSITIVES, *dataset.scale)
@@ -130,9 +152,10 @@ def resampled(
         sizes[(held == 0) | (is_error & (held < cases * (1 - ROUNDING)))] = 1
     draws += prior @ random.standard_gamma(sizes, (len(sizes), draws.shape[1]))
     factors = np.where(OF_POSITIVES, *_scales(dataset, draws))
+    by_rule = zip(seen, np.split(draws[:-SHARED_ROWS], len(rules)), alert_clusters, strict=True)
     return [
-        Outcome(np.hstack([totals, drawn * factors]), interval)
-        for totals, drawn in zip(seen, np.split(draws[:-SHARED_ROWS], len(rules)), strict=True)
+        Outcome(np.hstack([totals, drawn * factors]), interval, alert_clusters=clusters)
+        for totals, drawn, clusters in by_rule
     ]
 
 
@@ -202,12 +225,18 @@ def _cases(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> BayesianB
     return bootstrap
 
 
-def _clusters(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> BayesianBootstrap:
-    """If two-way, the scarcer of clusters and periods is resampled, and the other adds noise."""
+def _clusters(
+    dataset: WeightedDataset, rules: Sequence[DecisionRule]
+) -> tuple[BayesianBootstrap, list[float]]:
+    """If two-way, the scarcer of clusters and periods is resampled, and the other adds noise.
+
+    With it comes each rule's effective number of clusters that hold alerts.
+    """
     clustering = dataset.clustering
-    totals = clustering.table(_size(rules))
+    totals, alerts = clustering.table(_size(rules)), clustering.table(len(rules))
     for block, table in _positive_or_raised(dataset, rules):
         clustering.add(totals, block, table * block.repeats)
+        clustering.add(alerts, block, np.array([x.reviews(block) for x in rules]) * block.repeats)
     totals[_true_negatives()] += net(dataset.totals.by_group[1], totals[FP] + totals[TN])
     if whole := dataset.whole:
         totals[OUTSIDE] = net(whole.totals.by_group, dataset.totals.by_group)
@@ -223,7 +252,10 @@ def _clusters(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> Bayesi
     ways[scarcer][CLUSTERS] = 1
     for some in np.array_split(codes, 1 + len(codes) // CLUSTERS_AT_ONCE):
         bootstrap.add(ways[scarcer][:, some], np.ones(len(some)))
-    return bootstrap
+    sizes = (
+        effective_size(x.sum(axis=1), (x**2).sum(axis=1)) for x in clustering.split(alerts)[:2]
+    )
+    return bootstrap, [float(size) or math.inf for size in np.min([*sizes], axis=0)]
 
 
 def _pseudo_observations(

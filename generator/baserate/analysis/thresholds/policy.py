@@ -1,5 +1,6 @@
 """One model's threshold, given or chosen, and what it does on one dataset."""
 
+import math
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -76,12 +77,15 @@ class ThresholdPolicy:
             return False
         (outcome,) = resampled(dataset, [self.rule_at(threshold)], adverse=True)
         tail = 1 - (dataset.options.assurance or 0)
-        wanted = [(outcome.recall, limits.min_recall), (outcome.precision, limits.min_precision)]
+        wanted = [
+            (outcome.interval, outcome.recall, limits.min_recall),
+            (outcome.precision_interval, outcome.precision, limits.min_precision),
+        ]
         if limits.max_fpr is not None:
-            wanted.append((outcome.specificity, 1 - limits.max_fpr))
+            wanted.append((outcome.interval, outcome.specificity, 1 - limits.max_fpr))
         return all(
-            outcome.interval.bound(values, "share", tail) >= least
-            for values, least in wanted
+            interval.bound(values, "share", tail) >= least
+            for interval, values, least in wanted
             if least
         )
 
@@ -169,6 +173,25 @@ class ThresholdPolicy:
     def held_out(self) -> Outcome | None:
         """On cases that played no part in choosing the threshold."""
         return self.cross_validated if (self.whole or self).chooses else self.outcome
+
+    @property
+    def expected(self) -> Outcome | None:
+        """What the rule will do on new cases: as held out, unless that was of quite other rules.
+
+        Where the cost is flat the folds' thresholds stray, and their alerts are not this rule's.
+        Then it keeps its own alerts, and loses catches until its saving is the held-out one.
+        """
+        own, held_out = self.outcome, self.held_out
+        if own is None or held_out is None or not self.dataset.options.has_costs:
+            return held_out or own
+        alerts = own.interval.estimate(own.alerts, "amount")
+        if (alerts.low or 0) <= held_out.alerts[0] <= (alerts.high or math.inf):
+            return held_out
+        at_stake = float(own.saving[0] - own.with_fewer_catches(1).saving[0])
+        if not abs(held_out.optimism) < at_stake:
+            return held_out
+        corrected = own.with_fewer_catches(held_out.optimism / at_stake)
+        return corrected if np.isclose(corrected.saving[0], held_out.saving[0]) else held_out
 
     def on(self, periods: WeightedDataset) -> "ThresholdPolicy":
         """The same threshold, on some of its periods."""

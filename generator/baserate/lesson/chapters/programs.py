@@ -11,6 +11,8 @@ from markupsafe import Markup
 
 from baserate.lesson.inputs import Inputs
 
+WATCH: list[str] = []  # the program that it runs reads nothing outside the project
+
 
 @dataclass(frozen=True)
 class Listings:

@@ -171,21 +171,29 @@ class Column:
         self.name, self.heading = name, heading
         self.values = [None if is_missing(x := row.fields.get(name)) else x for row in rows]
         self._present = [value for value in self.values if value is not None]
-        self.numbers = list(filter(is_number, self._present))
-        self.is_numeric = bool(self.numbers) and len(self.numbers) == len(self._present)
-        self._is_stated = written is not None
-        self._stated = parsed_format(name, written) if self._is_stated else []
-        self._is_key = bool(rows) and name in rows[0].named_by
-        self.suit(self.numbers)
-
-    def suit(self, numbers: Sequence[Any]) -> None:
-        """Chooses its places, unless they are stated, so that they serve all these numbers."""
+        numbers = list(filter(is_number, self._present))
+        self.is_numeric = bool(numbers) and len(numbers) == len(self._present)
+        self.written, self._is_stated = written, written is not None
+        is_key = bool(rows) and name in rows[0].named_by
         self._format = (
-            self._stated if self._is_stated else _suited(self.name, numbers, self._is_key)
+            parsed_format(name, written) if self._is_stated else _suited(name, numbers, is_key)
         )
-        if self._is_key and numbers:
+        if is_key and numbers:
             self._format = for_keys(self._format, numbers)
         self._aligned = _aligned(self._format, numbers)
+
+    @property
+    def places(self) -> int | None:
+        """Those that were chosen for it, if any were."""
+        for name, arguments, options in self._aligned if self.is_numeric else ():
+            if not self._is_stated and name in ("whole", "decimals"):
+                return int(arguments[0]) if arguments else 0
+            if isinstance(places := options.get("places"), int):
+                return places
+        return None
+
+    def write_as(self, other: "Column") -> None:
+        self._format, self._aligned = other._format, other._aligned
 
     @cached_property
     def is_shown_whole(self) -> bool:

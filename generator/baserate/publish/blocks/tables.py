@@ -18,6 +18,7 @@ from baserate.publish.tracing.traced_frames import TracedFrame
 from baserate.publish.tracing.values import Origin
 
 LONG = 20  # rows, past which a table scrolls under its heading
+MOST_ADDED = 3  # decimal places, to match another table
 
 
 def _by_column(given: Any, what: str, names: Sequence[Any]) -> dict[Any, Any]:
@@ -83,14 +84,21 @@ class Table:
 
 
 def share_places(tables: Sequence[Table]) -> None:
-    """Writes them again, each column with the places that suit it in all of them."""
-    numbers: dict[Any, list[Any]] = {}
-    for column in (column for table in tables for column in table.columns):
-        numbers.setdefault(column.name, []).extend(column.numbers)
+    """Each column takes the most places that it has in any of them, unless that is far more."""
+    alike: dict[Any, list[Column]] = {}
+    for column in (x for table in tables for x in table.columns if x.places is not None):
+        alike.setdefault((column.name, str(column.written)), []).append(column)
+    changed = set()
+    for columns in alike.values():
+        finest = max(columns, key=lambda column: column.places or 0)
+        gaps = {column: (finest.places or 0) - (column.places or 0) for column in columns}
+        if max(gaps.values()) <= MOST_ADDED:
+            for column in filter(gaps.get, columns):
+                column.write_as(finest)
+                changed.add(column)
     for table in tables:
-        for column in table.columns:
-            column.suit(numbers[column.name])
-        table.write()
+        if not changed.isdisjoint(table.columns):
+            table.write()
 
 
 def _markup(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> Markup:

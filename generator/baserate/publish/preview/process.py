@@ -50,11 +50,11 @@ class Process:
         is_method = not isinstance(getattr(function, "__self__", None), ModuleType | type | None)
         if library.endswith("duckdb") and _changes_default_database(function, name, arguments):
             self._with_state.add("duckdb")
-        elif is_method or library in _HARMLESS:
+        elif is_method or name in use.entered:
             return
         elif "seed" in name:
             self._with_state.add(library)
-        elif _SETTER.match(name) and not _NO_BEARING.search(name):
+        elif _SETTER.match(name) and not (library in _HARMLESS or _NO_BEARING.search(name)):
             self._with_state.add(library)
             self._setters.add(f"{library}.{name}")
             use.setters.add(f"{library}.{name}")
@@ -72,8 +72,6 @@ class Process:
             np.random.seed()  # noqa: NPY002
         if "duckdb" in shared and (duckdb := sys.modules.get("duckdb")):
             duckdb.default_connection().close()  # and the next query opens an empty one
-        if uses and (loky := sys.modules.get("joblib.externals.loky")):
-            loky.get_reusable_executor(reuse=True).shutdown()  # its workers have the old code
         if any(use.changes_settings for use in uses):
             self.settings.restore()
 

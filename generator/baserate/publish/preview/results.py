@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from baserate.publish.preview import importing, state
+from baserate.publish.preview import importing, state, unseen
 from baserate.publish.preview.usage import Usage
 from baserate.publish.preview.use import Use
 from baserate.publish.scenario_package import PACKAGE
@@ -57,6 +57,8 @@ class KeptScenarios(Scenarios):
                     yield
             finally:
                 usage.running = outer
+                if not outer:
+                    unseen.end_idle_workers()
                 if use := usage.modules.get(dotted):
                     usage.process.note_changes(use, before)
 

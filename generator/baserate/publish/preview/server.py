@@ -45,6 +45,8 @@ class Preview:
         self._stamps: Stamps = {}  # of the files below the roots, at the last build
         self._rewritten: dict[Path, tuple[int, object]] = {}  # in how many builds in a row
         self._output: Stamps = {}  # the files that only builds change
+        self._created: set[Path] = set()  # while the last build ran
+        self._new_files_in_a_row = 0  # builds that only such files set off
         self._has_written = self._is_page_waiting = False
         self._building = threading.Condition()
         self._built_at = -math.inf  # when the last rebuild ended
@@ -71,7 +73,7 @@ class Preview:
         ):
             self._roots.add(folder)
         edited = self._edited(now := self._look())
-        self._stamps = now
+        edited, self._stamps = self._not_by_builds(edited), now
         if self._scenarios is None or self._settings != (source, inputs):
             self._scenarios, self._settings = None, (source, inputs)
             self._scenarios = KeptScenarios(self._usage, self.project, source, inputs)
@@ -93,6 +95,12 @@ class Preview:
             )
         return self._scenarios
 
+    def _not_by_builds(self, edited: set[Path]) -> set[Path]:
+        """A program may write a page, or a file with a new name each time."""
+        is_new = bool(edited) and edited <= self._created and not self._is_page_waiting
+        self._new_files_in_a_row = (self._new_files_in_a_row + 1) * is_new
+        return set() if self._new_files_in_a_row > 1 else edited - self._output.keys()
+
     def settled(self, build: Callable[[], _Made]) -> _Made:
         """Once more, if the scenarios that ran turn out to have outdated one that was kept."""
         assert self._scenarios
@@ -111,9 +119,9 @@ class Preview:
         for file in set(self._scenarios.never_kept()) - self._told_of:
             self._told_of.add(file)
             log.info(
-                f"{file} uses another program or a server, so it runs again for each page that "
+                f"{file} uses another process or a server, so it runs again for each page that "
                 f"you load. To spare that, list the existing outside paths that it depends on, "
-                f'as in {WATCH} = ["../data"].'
+                f'as in {WATCH} = ["../data"], or [] for none.'
             )
         return made
 
@@ -192,8 +200,12 @@ class Preview:
             path: (self._rewritten.get(path, (0, None))[0] + 1, stamps.of_contents(path))
             for path in during - own
         }
-        self._has_written = bool(written or own)
+        self._created = during - self._stamps.keys()
+        self._has_written = bool(written or own or self._created)
+        # The author may have saved a page or a source, so those still set off a build.
+        sources = {path: self._stamps.get(path) for path in own if path.suffix in (".py", *PROSE)}
         self._accept(written | own)
+        self._stamps |= sources
 
     def showing_errors(self, build: Callable[[], None], site: Path) -> Callable[[], None]:
         """A build that fails leaves its message in place of every page, and no stale file."""

@@ -57,6 +57,10 @@ LIBRARIES: dict[str, tuple[Callable[[Any], Values], Callable[[Any, Values], obje
     ),
     "numpy": (lambda np: {"printing": np.get_printoptions(), "errors": np.geterr()}, _set_numpy),
     "pandas": (_pandas_options, _set_pandas),
+    "polars": (
+        lambda pl: {"all": pl.Config.save()},
+        lambda pl, values: pl.Config.load(values["all"]),
+    ),
     "sklearn": (lambda sk: sk.get_config(), lambda sk, values: sk.set_config(**values)),
 }
 

@@ -45,6 +45,8 @@ class Usage:
         self.process = Process()
         self._importing: dict[str, Snapshot] = {}  # as each import found it
         self._once_unseen: dict[str, set[str]] = {}  # by module, its imports when it began a pool
+        self._workers_run_their_code = False  # those of scikit-learn or scipy
+        unseen.report_workers()
         importing.listener = self
         sys.meta_path.insert(sys.meta_path.index(PathFinder), importing.Finder)
         sys.addaudithook(self._on_event)
@@ -77,6 +79,10 @@ class Usage:
         use.strings = [
             x.value for x in nodes if isinstance(x, ast.Constant) and isinstance(x.value, str)
         ]
+        entered = (x.context_expr for x in nodes if isinstance(x, ast.withitem))
+        use.entered = {
+            ast.unparse(x.func).rpartition(".")[2] for x in entered if isinstance(x, ast.Call)
+        }
         use.sets_globals = any(isinstance(node, ast.Global) for node in nodes)
         names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes}
         use.imports_anything = not names.isdisjoint({"import_module", "__import__"})
@@ -113,7 +119,10 @@ class Usage:
                 self._follow_views(function, [subject, *arguments], caller)
             if self._is_foreign(function) and (owners := self._owners(caller)):
                 self.process.note_call(self.modules[owners[-1]], function, arguments)
-                if unseen.works_elsewhere(function, arguments):
+                self._workers_run_their_code |= unseen.hands_over_code(
+                    function, arguments, self.modules
+                )
+                if unseen.asks_a_server(function, arguments):
                     self._reach_out(owners, is_unseen=True)
 
     def _reach_out(self, owners: list[str], is_unseen: bool) -> None:
@@ -164,7 +173,10 @@ class Usage:
             words = [x for part in command for x in (part if type(part) is list else [part])]
             self._follow(named_paths.in_command(words), stamps.of_contents, owners)
             called = unseen.called_by(self.modules, sys._getframe().f_back)
-            self._reach_out(owners, is_unseen=not unseen.is_librarys_own_work(called))
+            self._reach_out(
+                owners,
+                is_unseen=self._workers_run_their_code or not unseen.is_librarys_own_work(called),
+            )
             if unseen.may_last(event, called):
                 self._once_unseen |= {name: self.modules[name].imports for name in owners}
         elif event == "sqlite3.connect":  # which does not say whether it writes
@@ -189,7 +201,10 @@ class Usage:
     def _owners(self, frame: FrameType | None) -> list[str]:
         """The module whose work this is, after each helper on the way that could keep the data."""
         found = []
-        while frame and not (name := str(frame.f_globals.get("__name__"))).startswith(_NOT_THEIRS):
+        while frame:
+            name = str(frame.f_globals.get("__name__"))
+            if name.startswith(_NOT_THEIRS) and name != unseen.__name__:  # which starts workers
+                break
             found += [name] if name in self.modules else []
             frame = frame.f_back
         if not frame and self.running in self.modules:

@@ -21,6 +21,7 @@ class Use:
     has_watch: bool = False
     draws: bool = False  # from a generator that all share, or seeds one
     setters: set[str] = field(default_factory=set)  # that it calls, and that cannot be undone
+    entered: set[str] = field(default_factory=set)  # functions, by `with`, which undo themselves
     changes_settings: bool = False  # of the process, such as its environment
     listing: Look = stamps.of_names  # how a folder that it lists is followed
     variables: object = None  # their fingerprint, once it was imported

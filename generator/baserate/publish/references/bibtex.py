@@ -71,7 +71,7 @@ def _edition(given: str) -> str:
     if given.isdecimal():
         endings = {} if int(given) % 100 in (11, 12, 13) else {"1": "st", "2": "nd", "3": "rd"}
         given += endings.get(given[-1], "th")
-    return given if not given or re.search(r"(?i)\b(ed|aufl)", given) else f"{given} edition"
+    return f"{given} edition" if given.isalnum() else given
 
 
 def _work(fields: dict[str, str]) -> Work:
@@ -87,6 +87,10 @@ def _work(fields: dict[str, str]) -> Work:
     link = _URL.search(how) or re.match(r"(https?://\S+)", how)
     url = _address(first("url") or (link[1] if link else ""))
     place = _text(first("volume")) + (f"({_text(first('number'))})" if first("number") else "")
+    if first("series") and not first("journal", "journaltitle"):
+        place = f"{_text(first('series'))} {_text(first('volume', 'number'))}".strip()
+    elif first("edition") and first("volume"):
+        place = f"volume {place}"
     venue = _text(first(*_VENUES) or ("" if link else how))
     is_in_a_book = bool(first("booktitle")) and not first("journal", "journaltitle")
     publisher = _text(first("publisher")) if is_in_a_book else ""

@@ -37,7 +37,7 @@ class Work:
         stop = "" if decode(self.title).endswith(("?", "!", ".")) else "."
         text = f"{encode(authors)} ({encode(self.year)}). {self.title}{stop}"
         if self.venue:
-            text += f" *{encode(self.venue)}*."
+            text += f" *{encode(self.venue.removesuffix('.'))}*."
         if self.doi:
             text += _link(f"doi:{self.doi}", f"https://doi.org/{quote(self.doi, safe='/:;')}")
         if self.arxiv:

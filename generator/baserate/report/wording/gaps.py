@@ -62,7 +62,8 @@ def told(
         yield (
             f"{opening}{subject or ahead} leads {behind} by {area(ap)} in average precision"
             f"{span(comparison.average_precision, area, sign)}, and "
-            f"{'by' if roc >= 0 else 'trails by'} {area(abs(roc))} in ROC-AUC."
+            f"{'by' if roc >= 0 else 'trails by'} {area(abs(roc))} in ROC-AUC"
+            f"{span(comparison.roc_auc, area, sign if roc >= 0 else -sign)}."
         )
     else:
         if basis == "limits":

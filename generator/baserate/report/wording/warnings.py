@@ -32,8 +32,7 @@ MOST_NAMED = 3  # weak slices
 REMEDIES = {
     "common-positives": "If so, name it with --positive, and add --lower-is-positive if it scores "
     "low.",
-    "rank-by-loss": "Add --rank-by loss, but only if each amount is known before its label: "
-    "otherwise it is a leak.",
+    "rank-by-loss": "If it is known, add --rank-by loss.",
     "worse-than-chance": "Check which label is positive, and whether it scores high or low "
     "(--lower-is-positive). Nothing was flipped.",
 }
@@ -131,7 +130,8 @@ def _message(diagnostic: Diagnostic, analysis: Analysis) -> str:
             style = partial(amount, currency=analysis.options.currency)
             return (
                 f"Ranking by score times the cost of a miss would save {style(given.saving.value)} "
-                f"{per(period)}{span(given.saving, style)}, not {style(given.present.value)}."
+                f"{per(period)}{span(given.saving, style)}, not {style(given.present.value)}. "
+                "That holds only if each amount is known before its label: otherwise it is a leak."
             )
         case "similar-slices":
             return (
