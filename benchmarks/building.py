@@ -107,7 +107,7 @@ def long_tables(folder: Path) -> Iterator[Row]:
 def many_pages(folder: Path) -> Iterator[Row]:
     computed = sites.computed_pages(folder / "ours", MANY_PAGES, with_figures=False)
     typed = sites.typed_pages(folder / "plain", MANY_PAGES)
-    yield against_plain(f"{MANY_PAGES:,} pages, all in the menu, likewise", computed, typed, 1, 1.2)
+    yield against_plain(f"{MANY_PAGES:,} pages, all in the menu, likewise", computed, typed, 3, 1.2)
 
 
 def against_quarto(folder: Path) -> Iterator[Row]:
