@@ -195,6 +195,12 @@ def test_alerts_from_one_cluster_say_little_of_precision():
     )
     assert crowded.value == spread.value == pytest.approx(0.4)
     assert crowded.low < 0.05 and crowded.high > 0.9
+    options = {"threshold": 1.5, "min_precision": 0.8}
+    codes = [
+        evaluate(labels, scores, cluster=each, **options).verdict.code
+        for each in (np.arange(2_000) // 20, np.arange(2_000) % 100)
+    ]
+    assert codes[0] != codes[1] == "limits-not-met"
     exact = stats.binomtest(8, 20).proportion_ci()
     assert (spread.low, spread.high) == pytest.approx(exact, abs=0.04)
 
@@ -214,3 +220,19 @@ def test_the_alerts_to_expect_are_the_rules_own_where_the_folds_stray(few_replic
         assert 30 * point.tp - point.alerts.value == pytest.approx(result.verdict.saving.value)
         assert point.tp + point.fn == pytest.approx(labels.sum())
     assert max(errors) < 0.08 and strayed >= 3
+
+
+def test_uneven_amounts_do_not_lower_the_catches_to_expect(few_replicates):
+    ratios = []
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        labels = random.random(4_000) < 0.03
+        scores, amounts = (
+            random.normal(size=4_000) + 0.8 * labels,
+            random.lognormal(2.5, 1.3, 4_000),
+        )
+        (model,) = evaluate(labels, scores, miss_cost=amounts, review_cost=1).models
+        if model._expected.alerts.value != model.cross_validated.alerts:
+            truth = stats.norm.sf(model.operating_point.threshold - 0.8)
+            ratios.append(model._expected.recall.value / truth)
+    assert len(ratios) > 10 and np.mean(ratios) == pytest.approx(1, abs=0.07)

@@ -104,6 +104,13 @@ def test_the_citation_file_agrees_with_the_site():
     assert (file["version"], file["date-released"]) == (edition.version, edition.released)
 
 
+def test_the_page_on_citing_leads_to_this_versions_edition(site):
+    folder = f"editions/{baserate.__version__}"
+    for name in ("index.html", f"{baserate.__version__}.pdf"):
+        is_linked = f'href="../{folder}/{name}"' in text_of(site, "reference/cite.html")
+        assert is_linked == (site / folder / name).exists() == (ROOT / folder).exists()
+
+
 def test_an_unknown_or_uncited_reference_stops_the_build():
     bibliography = Bibliography(ROOT / "templates")
     with pytest.raises(BuildError, match="nobody"):

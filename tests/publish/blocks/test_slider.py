@@ -276,8 +276,8 @@ def test_a_tables_columns_keep_their_places_as_it_moves(tmp_path):
 
 def test_one_position_of_small_numbers_keeps_its_digits(tmp_path):
     steps = {f"s{at}": [{"name": "x", "n": 100.5 + at}] for at in range(20)}
-    steps["last"] = [{"name": "x", "n": 0.00213}]
+    steps |= {"s0": [{"name": "x", "n": 0.25}], "last": [{"name": "x", "n": 0.00213}]}
     table = """{% call table("t", step) %}Rows.{% endcall %}"""
     assert build(tmp_path, block(table), returning({"steps": steps})).exit_code == 0
     numbers = json.loads((tmp_path / "site/numbers.json").read_bytes())["numbers"]
-    assert [numbers[f"s.steps.{x}.x.n"]["text"] for x in ("s1", "last")] == ["101.5", "0.00213"]
+    assert [numbers[f"s.steps.{x}.x.n"]["text"] for x in ("s1", "last")] == ["101.50", "0.00213"]

@@ -193,15 +193,38 @@ def run():
     assert list(*results("s")) == [22, 22]
 
 
-def test_a_new_file_at_each_run_sets_off_no_endless_builds(project, preview):
-    source = "import os\ndef run(): return [os.system('mktemp logXXXXXX > /dev/null')]"
+@pytest.mark.parametrize("also", ["true", "rm -f log?*", "date +%N > templates/made.md"])
+def test_a_new_file_at_each_run_sets_off_no_endless_builds(project, preview, monkeypatch, also):
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    source = f"import os\ndef run(): return [os.system('{also}; mktemp logXXXXXX')]"
     write(project, {"scenarios/s.py": source})
     rebuild = preview.showing_errors(
         lambda: preview.current(None, None, project / "docs", []).result("s"), project / "site"
     )
+    for _ in range(4):
+        rebuild()
+    assert not preview._changes()[0]
+
+
+def test_data_that_arrives_during_the_builds_counts_once_a_page_is_loaded(project, preview):
+    command = "ls $(echo atad | rev) | wc -l"
+    source = (
+        f"import subprocess\nWATCH = []\ndef run(): return int(subprocess.getoutput({command!r}))"
+    )
+    write(project, {"scenarios/s.py": source})
+    arriving, counts = ["data/a", "data/b"], []
+
+    def build():
+        counts.append(preview.current(None, None, project / "docs", []).result("s"))
+        write(project, {arriving.pop(): ""} if arriving else {})
+
+    rebuild = preview.showing_errors(build, project / "site")
     for _ in range(3):
         rebuild()
-    assert not preview._changes()[0] and len(list(project.glob("log*"))) == 2
+    assert preview._put_off  # which makes a page wait
+    preview._is_page_waiting = True
+    rebuild()
+    assert counts == [1, 2, 2, 3] and not preview._put_off
 
 
 def test_a_page_that_is_saved_during_every_build_is_not_taken_for_output(

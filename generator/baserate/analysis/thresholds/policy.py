@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from baserate.analysis.options import PER_CASE
 from baserate.analysis.streaming.blocks import FOLDS
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.thresholds.assurance import (
@@ -19,6 +20,7 @@ from baserate.analysis.thresholds.cumulative_counts import CumulativeCounts, cum
 from baserate.analysis.thresholds.outcomes import DecisionRule, Outcome, resampled
 from baserate.arrays import Floats
 from baserate.metrics.decisions import LIMITED, Candidates, Limits, choose, shortfall
+from baserate.reading.cases import COSTS
 
 CAPACITY_FACTORS = (0.5, 1, 1.5, 2, 4)
 DISCOUNT = 0.8  # of the effective cases, each time that resampling disagrees
@@ -179,19 +181,36 @@ class ThresholdPolicy:
         """What the rule will do on new cases: as held out, unless that was of quite other rules.
 
         Where the cost is flat the folds' thresholds stray, and their alerts are not this rule's.
-        Then it keeps its own alerts, and loses catches until its saving is the held-out one.
+        Then it keeps its own alerts, and loses the catches that choosing it gained.
         """
         own, held_out = self.outcome, self.held_out
-        if own is None or held_out is None or not self.dataset.options.has_costs:
+        if own is None or held_out is None or held_out is own or not self.dataset.options.has_costs:
             return held_out or own
         alerts = own.interval.estimate(own.alerts, "amount")
         if (alerts.low or 0) <= held_out.alerts[0] <= (alerts.high or math.inf):
             return held_out
+        if any(getattr(self.dataset.options, name) == PER_CASE for name in COSTS):
+            # A few large amounts set the saving, which so says little of a count.
+            lost = (self.whole or self)._share_of_catches_by_choice()
+            return own.with_fewer_catches(lost)
+        # With fixed costs, just so many that the figures add up to the held-out saving.
         at_stake = float(own.saving[0] - own.with_fewer_catches(1).saving[0])
         if not abs(held_out.optimism) < at_stake:
             return held_out
         corrected = own.with_fewer_catches(held_out.optimism / at_stake)
         return corrected if np.isclose(corrected.saving[0], held_out.saving[0]) else held_out
+
+    def _share_of_catches_by_choice(self) -> float:
+        """How much less the folds' thresholds catch when held out than where they were chosen."""
+        assert self._by_fold is not None and self.cross_validated
+        recalls = []
+        for fold, threshold in enumerate(self._by_fold):
+            others = self.cumulative.candidates(without_fold=fold)
+            recalls.append(
+                others.tp[np.searchsorted(-others.thresholds, -threshold)] / others.positives
+            )
+        chosen_on, held_out = float(np.mean(recalls)), float(self.cross_validated.recall[0])
+        return 1 - held_out / chosen_on if held_out < chosen_on else 0
 
     def on(self, periods: WeightedDataset) -> "ThresholdPolicy":
         """The same threshold, on some of its periods."""

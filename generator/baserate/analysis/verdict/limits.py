@@ -59,7 +59,8 @@ def _chance_of(outcome: Outcome, limits: Limits, name: str, *, is_met: bool) -> 
     """The share of replicates on that side of a limit."""
     side = 1 if (name in MAXIMUMS) == is_met else -1
     values, limit = getattr(outcome, LIMITED[name]), getattr(limits, name)
-    return outcome.interval.chance_of_at_most(side * values, side * limit)
+    interval = outcome.precision_interval if name == "min_precision" else outcome.interval
+    return interval.chance_of_at_most(side * values, side * limit)
 
 
 def _chance_among_cases(policy: ThresholdPolicy, outcome: Outcome, name: str, rate: float) -> float:

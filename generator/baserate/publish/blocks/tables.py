@@ -90,10 +90,12 @@ def share_places(tables: Sequence[Table]) -> None:
         alike.setdefault((column.name, str(column.written)), []).append(column)
     changed = set()
     for columns in alike.values():
-        finest = max(columns, key=lambda column: column.places or 0)
-        gaps = {column: (finest.places or 0) - (column.places or 0) for column in columns}
-        if max(gaps.values()) <= MOST_ADDED:
-            for column in filter(gaps.get, columns):
+        while columns:  # from the coarsest, in groups of like size
+            most = min(column.places or 0 for column in columns) + MOST_ADDED
+            near = [column for column in columns if (column.places or 0) <= most]
+            columns = [column for column in columns if (column.places or 0) > most]
+            finest = max(near, key=lambda column: column.places or 0)
+            for column in (column for column in near if column.places != finest.places):
                 column.write_as(finest)
                 changed.add(column)
     for table in tables:

@@ -45,8 +45,10 @@ class Preview:
         self._stamps: Stamps = {}  # of the files below the roots, at the last build
         self._rewritten: dict[Path, tuple[int, object]] = {}  # in how many builds in a row
         self._output: Stamps = {}  # the files that only builds change
-        self._created: set[Path] = set()  # while the last build ran
-        self._new_files_in_a_row = 0  # builds that only such files set off
+        self._during: set[Path] = set()  # the files that changed while the last build ran
+        self._created: set[Path] = set()  # of those
+        self._put_off: set[Path] = set()
+        self._new_files_in_a_row = 0  # builds that only new files set off
         self._has_written = self._is_page_waiting = False
         self._building = threading.Condition()
         self._built_at = -math.inf  # when the last rebuild ended
@@ -96,10 +98,18 @@ class Preview:
         return self._scenarios
 
     def _not_by_builds(self, edited: set[Path]) -> set[Path]:
-        """A program may write a page, or a file with a new name each time."""
-        is_new = bool(edited) and edited <= self._created and not self._is_page_waiting
+        """A program may write a page, or a file with a new name each time.
+
+        New files may be the author's all the same, and so count again once a page is loaded.
+        """
+        edited = edited - self._output.keys()
+        is_new = edited <= self._during and not edited.isdisjoint(self._created)
         self._new_files_in_a_row = (self._new_files_in_a_row + 1) * is_new
-        return set() if self._new_files_in_a_row > 1 else edited - self._output.keys()
+        if self._is_page_waiting or (edited and self._new_files_in_a_row < 2):
+            edited, self._put_off = edited | self._put_off, set()
+            return edited
+        self._put_off |= edited
+        return set()
 
     def settled(self, build: Callable[[], _Made]) -> _Made:
         """Once more, if the scenarios that ran turn out to have outdated one that was kept."""
@@ -155,7 +165,7 @@ class Preview:
             if (
                 is_page
                 and request["PATH_INFO"].endswith(("/", ".html"))
-                and self._usage.never_kept()
+                and (self._put_off or self._usage.never_kept())
             ):
                 with self._building:
                     if (last := self._built_at) < time.monotonic() - RELOAD_SECONDS:
@@ -200,7 +210,7 @@ class Preview:
             path: (self._rewritten.get(path, (0, None))[0] + 1, stamps.of_contents(path))
             for path in during - own
         }
-        self._created = during - self._stamps.keys()
+        self._during, self._created = during, during - self._stamps.keys()
         self._has_written = bool(written or own or self._created)
         # The author may have saved a page or a source, so those still set off a build.
         sources = {path: self._stamps.get(path) for path in own if path.suffix in (".py", *PROSE)}

@@ -71,7 +71,8 @@ def _edition(given: str) -> str:
     if given.isdecimal():
         endings = {} if int(given) % 100 in (11, 12, 13) else {"1": "st", "2": "nd", "3": "rd"}
         given += endings.get(given[-1], "th")
-    return f"{given} edition" if given.isalnum() else given
+    is_whole = not given or re.search(r"(?i)\b([eé]d|aufl)", given)
+    return given if is_whole else f"{given.removesuffix('.')} edition"
 
 
 def _work(fields: dict[str, str]) -> Work:
@@ -88,7 +89,8 @@ def _work(fields: dict[str, str]) -> Work:
     url = _address(first("url") or (link[1] if link else ""))
     place = _text(first("volume")) + (f"({_text(first('number'))})" if first("number") else "")
     if first("series") and not first("journal", "journaltitle"):
-        place = f"{_text(first('series'))} {_text(first('volume', 'number'))}".strip()
+        number = place if first("volume") else _text(first("number"))
+        place = f"{_text(first('series'))} {number}".strip()
     elif first("edition") and first("volume"):
         place = f"volume {place}"
     venue = _text(first(*_VENUES) or ("" if link else how))

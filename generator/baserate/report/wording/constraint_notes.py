@@ -112,7 +112,7 @@ def doubts(context: VerdictContext) -> Iterator[str]:
     if limits.status == "within-chance":
         yield f"{context.where}{_reached(context)}, which misses by no more than chance could."
     if missed := _missed_when_held_out(context):
-        yield f"There is no room to spare: on held-out cases, {shortfalls(context, missed)}."
+        yield f"There is no room to spare: in the figures to expect, {shortfalls(context, missed)}."
     for name, chance in limits.chance_of_missing.items():
         if chance >= WORTH_SAYING:
             misses = "exceeds" if name in MAXIMUMS else "falls short of"
