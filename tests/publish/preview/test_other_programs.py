@@ -201,8 +201,10 @@ def test_a_new_file_at_each_run_sets_off_no_endless_builds(project, preview, mon
     rebuild = preview.showing_errors(
         lambda: preview.current(None, None, project / "docs", []).result("s"), project / "site"
     )
-    for _ in range(4):
-        rebuild()
+    rebuild()
+    for _ in range(3):
+        if preview._changes()[0]:
+            rebuild()
     assert not preview._changes()[0]
 
 
