@@ -84,7 +84,7 @@ plugins:
   - search
   - baserate:
       scenarios: baserate.lesson
-      published: [published/addresses.txt, published/numbers-1.2.0.json]
+      published: [published/addresses.txt, published/numbers-1.2.0.json, published/numbers-2.0.0.json]
       synonyms: # for search
         - [ROC-AUC, AUROC, AUC-ROC, c-statistic, area under the ROC curve]
         - [PR-AUC, AUPRC, AUPR, AUC-PR, area under the precision-recall curve]
