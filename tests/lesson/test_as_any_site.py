@@ -58,6 +58,7 @@ def exported(tmp_path_factory):
     return made_once(tmp_path_factory, "lesson-export", export_from_a_users_own_folder) / "out"
 
 
+@pytest.mark.audit
 @pytest.mark.long
 def test_it_gives_the_same_from_a_users_own_folder(exported, site):
     theirs, ours = contents(exported), contents(site)
@@ -69,6 +70,7 @@ def test_it_gives_the_same_from_a_users_own_folder(exported, site):
     assert b">0.9092<" in theirs["lesson/prevalence.md"] and b"{%" not in theirs["lesson/costs.md"]
 
 
+@pytest.mark.audit
 @pytest.mark.long
 def test_zensical_builds_the_export_into_a_working_site(exported, site, tmp_path, open_page):
     out = shutil.copytree(exported, tmp_path / "out")

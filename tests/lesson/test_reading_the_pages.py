@@ -27,7 +27,9 @@ IN_VIEW = """element => {
 }"""
 
 
-@pytest.mark.parametrize("name", ASKING)
+@pytest.mark.parametrize(
+    "name", [x if x in TELLING else pytest.param(x, marks=pytest.mark.audit) for x in ASKING]
+)
 def test_nothing_follows_a_question_until_the_reader_chooses(site, open_page, name):
     page = open_page((site / name).as_uri() + "#question")
     assert not page.locator(f"{AFTER}, .choice p:visible").count()

@@ -14,6 +14,7 @@ from conftest import ROOT, SITE_URL, program
 from projects import baserate, contents, write
 
 
+@pytest.mark.audit
 @pytest.mark.long
 def test_an_installed_wheel_builds_the_same_bytes_anywhere(request, tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
