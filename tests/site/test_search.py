@@ -52,6 +52,8 @@ def test_search_on_a_phone(address, open_page):
     page.locator(".md-header__button[for=__search]").click()
     search(page, "--min-recall").first.click()
     page.wait_for_url(re.compile("manual/command.html#"))
+    # Material shuts any search 125 ms after it finds an anchor. This timer fires after its own.
+    page.evaluate("new Promise((done) => setTimeout(done, 150))")
     page.locator(".md-header__button[for=__search]").click()
     page.get_by_role("button", name="Close").click()
     assert not page.get_by_role("textbox", name="Search").is_visible()
