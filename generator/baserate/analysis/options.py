@@ -118,6 +118,10 @@ class Options:
         return Limits(self.capacity, self.min_recall, self.min_precision, self.max_fpr)
 
     @property
+    def has_case_costs(self) -> bool:
+        return PER_CASE in (self.miss_cost, self.false_alarm_cost, self.review_cost)
+
+    @property
     def has_costs(self) -> bool:
         return any(getattr(self, name) is not None for name in COSTS)
 

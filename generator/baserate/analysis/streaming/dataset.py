@@ -299,17 +299,12 @@ class WeightedDataset:
         positives, negatives = effective_size(weight, self.totals.squares).clip(0, most).tolist()
         return positives, negatives
 
-    def _units(self, by_group: Floats) -> Floats:
-        """The effective number of clusters and, if two-way, of periods, for each class."""
-        ways = self.clustering.split(by_group)[:2]
-        return np.array([effective_size(way.sum(axis=1), (way**2).sum(axis=1)) for way in ways])
-
     @cached_property
     def effective_units(self) -> Floats:
         """For each class, the effective number of independent units: groups, or else cases."""
         if self.scan.clusters is None:
             return np.array(self.effective_cases)
-        return np.asarray(self._units(self.totals.by_group).min(axis=0))
+        return np.asarray(self.clustering.effective_groups(self.totals.by_group).min(axis=0))
 
     @cached_property
     def groups_sampled(self) -> list[float]:
@@ -317,7 +312,10 @@ class WeightedDataset:
 
         Weights play no part: one heavy case says nothing of how well the light ones were measured.
         """
-        return [float(way[way > 0].min()) for way in self._units(self.totals.cases_by_group)]
+        return [
+            float(way[way > 0].min())
+            for way in self.clustering.effective_groups(self.totals.cases_by_group)
+        ]
 
     @property
     def periods_are_units(self) -> bool:

@@ -18,7 +18,6 @@ from baserate.analysis.uncertainty.bootstrap import (
     share_of,
 )
 from baserate.analysis.uncertainty.clustering import excess_covariance
-from baserate.analysis.uncertainty.proportions import effective_size
 from baserate.arrays import Bools, Floats
 from baserate.metrics.decisions import FLAG_NOTHING, ROUNDING
 
@@ -184,8 +183,8 @@ def _table(
 
 def _positive_or_raised(
     dataset: WeightedDataset, rules: Sequence[DecisionRule]
-) -> Iterator[tuple[Block, Floats]]:
-    """The positives and the raised rows, with their table. The rest are only true negatives."""
+) -> Iterator[tuple[Block, list[Floats], Floats]]:
+    """The positives and raised rows, with their shares and table. The rest are true negatives."""
     options = dataset.options
 
     def is_positive_or_raised(block: Block) -> Bools:
@@ -194,7 +193,7 @@ def _positive_or_raised(
     for block in dataset.rows.where(is_positive_or_raised):
         shares = [rule.reviews(block) for rule in rules]
         costs = block.cost_if_flagged(options), block.cost_if_left(options)
-        yield block, _table(block.labels, shares, block.unit_weight, *costs)
+        yield block, shares, _table(block.labels, shares, block.unit_weight, *costs)
 
 
 def _size(rules: Sequence[DecisionRule]) -> int:
@@ -207,7 +206,7 @@ def _true_negatives() -> slice:
 
 def _cases(dataset: WeightedDataset, rules: Sequence[DecisionRule]) -> BayesianBootstrap:
     bootstrap, weights, squares = BayesianBootstrap(_size(rules)), np.zeros(3), np.zeros(3)
-    for block, table in _positive_or_raised(dataset, rules):
+    for block, _, table in _positive_or_raised(dataset, rules):
         bootstrap.add(table, block.repeats)
         weights[0] += block.sample_weight[~block.labels].sum()
         squares[0] += (block.sample_weight * block.unit_weight)[~block.labels].sum()
@@ -234,9 +233,9 @@ def _clusters(
     """
     clustering = dataset.clustering
     totals, alerts = clustering.table(_size(rules)), clustering.table(len(rules))
-    for block, table in _positive_or_raised(dataset, rules):
+    for block, shares, table in _positive_or_raised(dataset, rules):
         clustering.add(totals, block, table * block.repeats)
-        clustering.add(alerts, block, np.array([x.reviews(block) for x in rules]) * block.repeats)
+        clustering.add(alerts, block, np.array(shares) * block.repeats)
     totals[_true_negatives()] += net(dataset.totals.by_group[1], totals[FP] + totals[TN])
     if whole := dataset.whole:
         totals[OUTSIDE] = net(whole.totals.by_group, dataset.totals.by_group)
@@ -252,10 +251,8 @@ def _clusters(
     ways[scarcer][CLUSTERS] = 1
     for some in np.array_split(codes, 1 + len(codes) // CLUSTERS_AT_ONCE):
         bootstrap.add(ways[scarcer][:, some], np.ones(len(some)))
-    sizes = (
-        effective_size(x.sum(axis=1), (x**2).sum(axis=1)) for x in clustering.split(alerts)[:2]
-    )
-    return bootstrap, [float(size) or math.inf for size in np.min([*sizes], axis=0)]
+    sizes = clustering.effective_groups(alerts).min(axis=0)
+    return bootstrap, [float(size) or math.inf for size in sizes]
 
 
 def _pseudo_observations(

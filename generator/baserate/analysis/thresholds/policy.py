@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from baserate.analysis.options import PER_CASE
 from baserate.analysis.streaming.blocks import FOLDS
 from baserate.analysis.streaming.dataset import LEAST_SAMPLE, WeightedDataset
 from baserate.analysis.thresholds.assurance import (
@@ -20,7 +19,6 @@ from baserate.analysis.thresholds.cumulative_counts import CumulativeCounts, cum
 from baserate.analysis.thresholds.outcomes import DecisionRule, Outcome, resampled
 from baserate.arrays import Floats
 from baserate.metrics.decisions import LIMITED, Candidates, Limits, choose, shortfall
-from baserate.reading.cases import COSTS
 
 CAPACITY_FACTORS = (0.5, 1, 1.5, 2, 4)
 DISCOUNT = 0.8  # of the effective cases, each time that resampling disagrees
@@ -189,7 +187,7 @@ class ThresholdPolicy:
         alerts = own.interval.estimate(own.alerts, "amount")
         if (alerts.low or 0) <= held_out.alerts[0] <= (alerts.high or math.inf):
             return held_out
-        if any(getattr(self.dataset.options, name) == PER_CASE for name in COSTS):
+        if self.dataset.options.has_case_costs:
             # A few large amounts set the saving, which so says little of a count.
             lost = (self.whole or self)._share_of_catches_by_choice()
             return own.with_fewer_catches(lost)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baserate.analysis.uncertainty.proportions import effective_size
 from baserate.arrays import Floats, Ints
 from baserate.reading.cases import Cases
 
@@ -47,6 +48,11 @@ class Clustering:
         """By cluster and then, if two-way, by period and by intersection."""
         ends = [self.clusters, self.clusters + self.periods] if self.periods else []
         return np.split(table, ends, axis=-1)
+
+    def effective_groups(self, table: Floats) -> Floats:
+        """The effective number of clusters and, if two-way, of periods, for each row."""
+        ways = self.split(table)[:2]
+        return np.array([effective_size(way.sum(axis=1), (way**2).sum(axis=1)) for way in ways])
 
 
 def excess_covariance(groups: Floats, intersections: Floats) -> Floats:

@@ -83,7 +83,8 @@ class Settings:
         self._environment.setdefault(name, os.environ.get(name))
 
     def changes(self) -> Changes:
-        now = {name: _read(name) for name in self._first} | {"environment": dict(os.environ)}
+        now = {name: _read(name) for name in self._first}
+        now["environment"] = {name: os.environ.get(name) for name in self._environment}
         first = self._first | {"environment": self._environment}
         found = {
             kind: {x: now[kind].get(x) for x, was in values.items() if now[kind].get(x) != was}

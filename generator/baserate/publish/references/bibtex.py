@@ -88,14 +88,14 @@ def _work(fields: dict[str, str]) -> Work:
     link = _URL.search(how) or re.match(r"(https?://\S+)", how)
     url = _address(first("url") or (link[1] if link else ""))
     place = _text(first("volume")) + (f"({_text(first('number'))})" if first("number") else "")
-    if first("series") and not first("journal", "journaltitle"):
+    is_article = bool(first("journal", "journaltitle"))
+    if first("series") and not is_article:
         number = place if first("volume") else _text(first("number"))
         place = f"{_text(first('series'))} {number}".strip()
     elif first("edition") and first("volume"):
         place = f"volume {place}"
     venue = _text(first(*_VENUES) or ("" if link else how))
-    is_in_a_book = bool(first("booktitle")) and not first("journal", "journaltitle")
-    publisher = _text(first("publisher")) if is_in_a_book else ""
+    publisher = _text(first("publisher")) if first("booktitle") and not is_article else ""
     details = venue, _edition(_text(first("edition"))), place, _text(first("pages")), publisher
     doi = _address(first("doi"))
     doi = unquote(doi.partition("doi.org/")[2]) or re.sub(r"(?i)^doi: *", "", doi)

@@ -5,13 +5,11 @@ import math
 import numpy as np
 
 from baserate import formats
-from baserate.analysis.options import PER_CASE
 from baserate.arrays import Floats, Ints
 from baserate.charts.axis import Axis
 from baserate.charts.canvas import Canvas
 from baserate.charts.chart import Chart
 from baserate.charts.style import Colour
-from baserate.reading.cases import COSTS
 from baserate.report.charts import ranking
 from baserate.report.charts.model_styles import ModelStyles, fitted, in_a_period
 from baserate.report.results import Model, Results
@@ -75,7 +73,7 @@ def _pooled(tp: Floats, at: int) -> Ints:
 def _against_alerts(result: Results, costs: bool) -> Chart:
     styles = ModelStyles(result, Colour.COST if costs else Colour.POSITIVE)
     right, lines, marked, heights = _reach(result), [], [], []
-    is_private = costs and PER_CASE in (getattr(result.options, name) for name in COSTS)
+    is_private = costs and result.options.has_case_costs
     for model in result.models:
         candidates, point = model._plots.candidates, model.operating_point
         values = candidates.cost if costs and candidates.cost is not None else candidates.tp
